@@ -1,0 +1,5 @@
+import sys
+
+from gimbalscope.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The commands. Only opening the window loads Qt."""

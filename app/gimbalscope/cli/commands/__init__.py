@@ -1,0 +1,7 @@
+"""One module a command, each with `configure(parser)` and `run(arguments)`; loaded only when called."""
+
+COMMANDS = {
+    "convert": "read a rotation or pose, and print it in every form or in another convention",
+    "project": "follow a point through a camera to its pixel",
+    "examples": "list the built-in examples",
+}

@@ -1,0 +1,47 @@
+"""Opens the window."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from gimbalscope import __version__
+from gimbalscope.cli import system
+from gimbalscope.cli.parsing import Parser, text_of
+from gimbalscope.core import Refused
+from gimbalscope.model.examples import load_example
+from gimbalscope.ui.workspaces import WORKSPACES
+
+
+def configure(parser: Parser) -> None:
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a .gimbal document")
+    start.add_argument("--example", metavar="NAME", help="open a built-in example")
+    parser.add_argument("--workspace", choices=WORKSPACES, metavar="NAME", help=" or ".join(WORKSPACES))
+    parser.add_convention("--convention", "convention", "show numbers in this convention")
+    parser.add_argument("--paste", metavar="TEXT", help="as if pasted with Ctrl+V; - is standard input")
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="OUT.png", help="save a picture of the window and exit"
+    )
+    parser.add_argument("--theme", choices=("system", "light", "dark"), help="for this run only")
+    parser.add_argument("--version", action="version", version=f"gimbalscope {__version__}")
+
+
+def run(arguments: Namespace) -> int:
+    example = None if arguments.example is None else load_example(arguments.example)
+    if sys.platform == "linux" and (obstacle := system.window_obstacle()):
+        raise Refused("system", obstacle)
+    try:
+        from gimbalscope.ui import application
+    except ImportError as error:
+        remedy = "Install the missing library, or reinstall Gimbalscope with pip."
+        raise Refused("system", f"Qt could not be loaded: {error}\n{remedy}") from None
+    start = application.Start(
+        file=arguments.file,
+        example=example,
+        workspace=arguments.workspace,
+        convention=arguments.convention,
+        paste=None if arguments.paste is None else text_of(arguments.paste),
+        screenshot=arguments.screenshot,
+        theme=arguments.theme,
+    )
+    return application.run(start)

@@ -1,0 +1,110 @@
+"""Cameras from the command line's text and from JSON cases."""
+
+import math
+import re
+
+import msgspec
+
+from gimbalscope.core import (
+    Camera,
+    Convention,
+    Orthographic,
+    Perspective,
+    Pinhole,
+    Refused,
+    Rotation,
+    Viewport,
+)
+from gimbalscope.core.camera import Lens
+from gimbalscope.core.vectors import Vec3
+from gimbalscope.formats.text.reader import read_numbers
+
+DEFAULT_NEAR, DEFAULT_FAR = 0.1, 1000.0
+
+
+def read_viewport(text: str, scale_factor: float) -> Viewport:
+    """`WxH` or `X,Y,W,H`."""
+    numbers = read_numbers(re.sub("[xX×,]", " ", text), (2, 4), "viewport (WxH or X,Y,W,H)")
+    x, y, width, height = [0.0, 0.0, *numbers][-4:]
+    return Viewport(x, y, width, height, scale_factor)
+
+
+def read_pinhole(text: str, near: float, far: float) -> Pinhole:
+    """`fx, fy, cx, cy` or the 3×3 K, which four or five distortion coefficients may follow."""
+    numbers = read_numbers(text, (4, 9, 13, 14), "lens (fx, fy, cx, cy; or K, then any distortion)")
+    if len(numbers) == 4:
+        fx, fy, cx, cy = numbers
+        return Pinhole(fx, fy, cx, cy, (), near, far)
+    fx, skew, cx, below, fy, cy, *last_row = numbers[:9]
+    if skew or below or last_row != [0, 0, 1]:
+        raise Refused(
+            "lens", "This is no intrinsic matrix K: its rows must be (fx 0 cx), (0 fy cy), (0 0 1)."
+        )
+    return Pinhole(fx, fy, cx, cy, tuple(numbers[9:]), near, far)
+
+
+class _Lens(msgspec.Struct, tag_field="kind", kw_only=True):
+    near: float = DEFAULT_NEAR
+    far: float | None = None
+
+
+class _Perspective(_Lens, tag="perspective"):
+    fov_y_deg: float | None = None
+    fov_x_deg: float | None = None
+
+
+class _Orthographic(_Lens, tag="orthographic"):
+    height: float
+
+
+class _Pinhole(_Lens, tag="pinhole"):
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    distortion: tuple[float, ...] = ()
+
+
+class _Quaternion(msgspec.Struct, frozen=True):
+    w: float
+    x: float
+    y: float
+    z: float
+
+
+class _Camera(msgspec.Struct):
+    projection: _Perspective | _Orthographic | _Pinhole
+    viewport: tuple[float, float, float, float]
+    position: Vec3 = (0.0, 0.0, 0.0)
+    quaternion: _Quaternion = _Quaternion(1, 0, 0, 0)
+    scale_factor: float = 1.0
+
+
+class _Case(msgspec.Struct):
+    camera: _Camera
+    point: Vec3
+
+
+def _lens(given: _Perspective | _Orthographic | _Pinhole) -> Lens:
+    near, far = given.near, DEFAULT_FAR if given.far is None else given.far
+    if isinstance(given, _Orthographic):
+        return Orthographic(given.height, near, far)
+    if isinstance(given, _Pinhole):
+        return Pinhole(given.fx, given.fy, given.cx, given.cy, given.distortion, near, far)
+    if given.fov_y_deg is not None:
+        return Perspective(math.radians(given.fov_y_deg), near, far)
+    if given.fov_x_deg is not None:
+        return Perspective(math.radians(given.fov_x_deg), near, far, "horizontal")
+    raise Refused("lens", "A perspective projection needs fov_y_deg or fov_x_deg.")
+
+
+def read_case(line: str, convention: Convention) -> tuple[Vec3, Camera]:
+    """One JSON line of {"camera", "point"}."""
+    try:
+        case = msgspec.json.decode(line, type=_Case)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refused("unreadable", f"{error}.") from None
+    given = case.camera
+    rotation = Rotation.from_wxyz(*msgspec.structs.astuple(given.quaternion))
+    viewport = Viewport(*given.viewport, given.scale_factor)
+    return case.point, Camera(convention, _lens(given.projection), given.position, rotation, viewport)

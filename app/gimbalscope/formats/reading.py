@@ -1,0 +1,60 @@
+"""The result of reading a text, and the choices that steer it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gimbalscope.core import Convention, Finding, Pose, Refused, Rotation
+from gimbalscope.core.vectors import Vec3
+from gimbalscope.formats.values import Given, rotation_of
+
+INPUT_KINDS = ("euler", "quaternion", "matrix", "axis-angle", "rotvec")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    """Settles what the text leaves open. What the text states always holds."""
+
+    kind: str | None = None  # one of INPUT_KINDS, for numbers that have no labels
+    sequence: str | None = None
+    radians: bool = False
+    repair: bool = False  # decompose a mirror or a shear instead of refusing it
+    # The convention is only the one in view, so the typical look of another engine's text overrules it.
+    tentative: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One way to read a text. Rotation, position and scale are in the axes and unit of `convention`."""
+
+    value: Given
+    convention: Convention
+    form: str  # such as "quaternion (x, y, z, w)"
+    rounding: float  # half a unit in the last printed place; radians, for angles
+    position: Vec3 | None = None
+    scale: Vec3 | None = None
+    findings: tuple[Finding, ...] = ()
+    tool: str | None = None  # if the text identified it
+    alternatives: tuple[Reading, ...] = ()
+
+    @property
+    def rotation(self) -> Rotation:
+        return rotation_of(self.value, self.convention)
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.rotation, self.position, self.scale)
+
+    @property
+    def read_as(self) -> str:
+        extras = [name for name, part in (("position", self.position), ("scale", self.scale)) if part]
+        text = f"{self.tool or self.convention.name} {self.form}"
+        return f"{text}, with {' and '.join(extras)}" if extras else text
+
+
+class Unsettled(Refused):
+    """A refusal that comes with readings that would work."""
+
+    def __init__(self, finding: Finding, alternatives: tuple[Reading, ...]) -> None:
+        super().__init__(finding.kind, finding.message, finding.size, finding.where)
+        self.alternatives = alternatives

@@ -1,0 +1,244 @@
+"""A pose as the code or clipboard text that each tool accepts. All but LaTeX read back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Pose
+from gimbalscope.formats.numbers import fixed
+from gimbalscope.formats.report import pose_json, to_json
+from gimbalscope.formats.values import to_degrees
+
+
+def literal(value: float, digits: int = 15) -> str:
+    """A floating-point literal, without the noise of a quarter turn's cosine."""
+    return repr(float(f"{round(value, 15):.{digits}g}") + 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """Statements with a field for the numbers. The last two are left out if the pose has no such part."""
+
+    rotation: str
+    position: str
+    scale: str
+    suffix: str = ""
+    digits: int = 15
+
+    def __call__(self, pose: Pose, convention: Convention) -> str:
+        def listed(values: Iterable[float]) -> list[str]:
+            return [literal(value, self.digits) + self.suffix for value in values]
+
+        def fields(values: Iterable[float]) -> dict[str, str]:
+            x, y, z = listed(values)
+            return {"x": x, "y": y, "z": z, "xyz": f"{x}, {y}, {z}"}
+
+        w, *axis = pose.rotation.to_wxyz()
+        lines = [self.rotation.format(w=listed([w])[0], **fields(axis))]
+        for statement, part in ((self.position, pose.position), (self.scale, pose.scale)):
+            if part is not None:
+                lines.append(statement.format(**fields(part)))
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Writer:
+    title: str
+    convention: str | None  # None for a library, which takes the numbers in whatever axes they are
+    write: Callable[[Pose, Convention], str]
+    is_code: bool = True
+
+
+def _urdf(pose: Pose, convention: Convention) -> str:
+    def attribute(name: str, values: Iterable[float] | None) -> str:
+        return "" if values is None else f' {name}="{" ".join(map(literal, values))}"'
+
+    angles = convention.euler.from_rotation(pose.rotation)
+    origin = f"<origin{attribute('xyz', pose.position)}{attribute('rpy', angles)}/>"
+    return origin if pose.scale is None else f"{origin}\n<mesh{attribute('scale', pose.scale)}/>"
+
+
+def _euler_text(pattern: str) -> Callable[[Pose, Convention], str]:
+    def write(pose: Pose, convention: Convention) -> str:
+        return pattern.format(
+            *(fixed(angle, 6) for angle in to_degrees(convention.euler.from_rotation(pose.rotation)))
+        )
+
+    return write
+
+
+def _unity_placement(pose: Pose, _: Convention) -> str:
+    parts = {
+        "position": pose.position or (0, 0, 0),
+        "rotation": pose.rotation.to_xyzw(),
+        "scale": pose.scale or (1, 1, 1),
+    }
+    fields = {
+        name: {k: float(literal(v)) for k, v in zip("xyzw", part, strict=False)}
+        for name, part in parts.items()
+    }
+    return "UnityEditor.TransformWorldPlacementJSON:" + to_json(fields).replace(" ", "")
+
+
+def _unreal_transform(pose: Pose, _: Convention) -> str:
+    parts = {
+        "Rotation": pose.rotation.to_xyzw(),
+        "Translation": pose.position or (0, 0, 0),
+        "Scale3D": pose.scale or (1, 1, 1),
+    }
+    fields = (
+        ",".join(f"{k}={fixed(v, 9)}" for k, v in zip("XYZW", part, strict=False)) for part in parts.values()
+    )
+    return "(" + ",".join(f"{name}=({field})" for name, field in zip(parts, fields, strict=True)) + ")"
+
+
+def _gltf(pose: Pose, _: Convention) -> str:
+    parts = {"rotation": pose.rotation.to_xyzw(), "translation": pose.position, "scale": pose.scale}
+    return to_json(
+        {name: [float(literal(v)) for v in part] for name, part in parts.items() if part is not None}
+    )
+
+
+def _latex(pose: Pose, _: Convention) -> str:
+    whole = pose.position is not None or pose.scale is not None
+    rows = (pose.to_matrix() if whole else pose.rotation.to_matrix()).tolist()
+    body = " \\\\\n".join("  " + " & ".join(fixed(entry, 4) for entry in row) for row in rows)
+    return f"{'T' if whole else 'R'} = \\begin{{bmatrix}}\n{body}\n\\end{{bmatrix}}"
+
+
+def _cpp(quaternion: str, vector: str, suffix: str = "") -> Template:
+    statements = (
+        f"{quaternion} rotation({{w}}, {{xyz}});",
+        f"{vector} position({{xyz}});",
+        f"{vector} scale({{xyz}});",
+    )
+    return Template(*statements, suffix, 9 if suffix else 15)
+
+
+WRITERS = {
+    "unity": Writer(
+        "Unity C#",
+        "unity",
+        Template(
+            "transform.rotation = new Quaternion({xyz}, {w});",
+            "transform.position = new Vector3({xyz});",
+            "transform.localScale = new Vector3({xyz});",
+            "f",
+            9,
+        ),
+    ),
+    "unreal": Writer(
+        "Unreal C++",
+        "unreal",
+        Template(
+            "SetActorRotation(FQuat({xyz}, {w}));",
+            "SetActorLocation(FVector({xyz}));",
+            "SetActorScale3D(FVector({xyz}));",
+        ),
+    ),
+    "bevy": Writer(
+        "Bevy",
+        "bevy",
+        Template(
+            "transform.rotation = Quat::from_xyzw({xyz}, {w});",
+            "transform.translation = Vec3::new({xyz});",
+            "transform.scale = Vec3::new({xyz});",
+            digits=9,
+        ),
+    ),
+    "godot": Writer(
+        "GDScript",
+        "godot",
+        Template(
+            "basis = Basis(Quaternion({xyz}, {w}))",
+            "position = Vector3({xyz})",
+            "scale = Vector3({xyz})",
+            digits=9,
+        ),
+    ),
+    "threejs": Writer(
+        "three.js",
+        "threejs",
+        Template(
+            "object.quaternion.set({xyz}, {w});", "object.position.set({xyz});", "object.scale.set({xyz});"
+        ),
+    ),
+    "babylon": Writer(
+        "Babylon.js",
+        "babylon",
+        Template(
+            "mesh.rotationQuaternion = new BABYLON.Quaternion({xyz}, {w});",
+            "mesh.position = new BABYLON.Vector3({xyz});",
+            "mesh.scaling = new BABYLON.Vector3({xyz});",
+        ),
+    ),
+    "blender": Writer(
+        "Blender Python",
+        "blender",
+        Template(
+            "obj.rotation_mode = 'QUATERNION'\nobj.rotation_quaternion = ({w}, {xyz})",
+            "obj.location = ({xyz})",
+            "obj.scale = ({xyz})",
+            digits=9,
+        ),
+    ),
+    "ros": Writer(
+        "ROS 2 Python",
+        "ros",
+        Template(
+            "orientation = geometry_msgs.msg.Quaternion(x={x}, y={y}, z={z}, w={w})",
+            "position = geometry_msgs.msg.Point(x={x}, y={y}, z={z})",
+            "scale = geometry_msgs.msg.Vector3(x={x}, y={y}, z={z})",
+        ),
+    ),
+    "urdf": Writer("URDF", "ros", _urdf),
+    "px4": Writer("PX4 C++", "ned", _cpp("matrix::Quatf", "matrix::Vector3f", "f")),
+    "gltf": Writer("glTF node", "gltf", _gltf),
+    "scipy": Writer(
+        "SciPy",
+        None,
+        Template(
+            "rotation = Rotation.from_quat([{xyz}, {w}])",
+            "position = np.array([{xyz}])",
+            "scale = np.array([{xyz}])",
+        ),
+    ),
+    "eigen": Writer("Eigen", None, _cpp("Eigen::Quaterniond", "Eigen::Vector3d")),
+    "glm": Writer("glm", None, _cpp("glm::quat", "glm::vec3", "f")),
+    "opencv": Writer("OpenCV C++", None, _cpp("cv::Quatd", "cv::Vec3d")),
+    "directxmath": Writer(
+        "DirectXMath",
+        None,
+        Template(
+            "XMFLOAT4 rotation({xyz}, {w});", "XMFLOAT3 position({xyz});", "XMFLOAT3 scale({xyz});", "f", 9
+        ),
+    ),
+    "unity-rotation": Writer(
+        "Unity inspector: rotation", "unity", _euler_text("Vector3({},{},{})"), is_code=False
+    ),
+    "unity-transform": Writer("Unity inspector: world transform", "unity", _unity_placement, is_code=False),
+    "unreal-rotation": Writer(
+        "Unreal details: rotation", "unreal", _euler_text("(Pitch={},Yaw={},Roll={})"), is_code=False
+    ),
+    "unreal-transform": Writer("Unreal details: transform", "unreal", _unreal_transform, is_code=False),
+    "json": Writer("JSON", None, lambda pose, c: to_json(pose_json(pose, c, c.euler)), is_code=False),
+    "latex": Writer("LaTeX", None, _latex, is_code=False),
+}
+# The usual library of each convention that is not itself a writer's name.
+_LIBRARY_OF = {"ned": "px4", "opengl": "glm", "vulkan": "glm", "direct3d": "directxmath", "math": "eigen"}
+
+
+def write_pose(pose: Pose, convention: Convention, writer_id: str) -> str:
+    """An engine's writer first carries the pose into that engine's axes and unit."""
+    writer = WRITERS[writer_id]
+    target = CONVENTIONS[writer.convention] if writer.convention else convention
+    return writer.write(AxisChange.between(convention, target).pose(pose), target)
+
+
+def native_writer(convention: Convention) -> str:
+    """The writer that takes this convention's numbers as they are."""
+    return convention.id if convention.id in WRITERS else _LIBRARY_OF.get(convention.id, "scipy")
+
+
+def native_code(pose: Pose, convention: Convention, *, one_line: bool = False) -> str:
+    code = write_pose(pose, convention, native_writer(convention))
+    return code.replace(";\n", "; ").replace("\n", "; ") if one_line else code

@@ -1,0 +1,1 @@
+"""The document: frozen state, edits as pure functions, and the .gimbal file."""

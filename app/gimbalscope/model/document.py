@@ -1,0 +1,132 @@
+"""Everything that is saved and undone. Values stay as given, each with its own convention."""
+
+from typing import Literal
+
+import msgspec
+
+from gimbalscope.core import AxisChange, Convention, Rotation, get_convention
+from gimbalscope.core.axis_change import Role
+from gimbalscope.core.engines import DEFAULT_CONVENTION
+from gimbalscope.core.vectors import Vec3
+from gimbalscope.formats.values import EulerAngles, Given, QuaternionParts, rotation_of
+
+
+class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Unknown fields are refused: dropping them at the next save would lose someone's work."""
+
+
+class GivenRotation(Record, frozen=True):
+    convention: str
+    value: Given
+
+
+class GivenVector(Record, frozen=True):
+    convention: str
+    xyz: Vec3
+
+
+class ChosenOrder(Record, frozen=True):
+    """An Euler order that replaces one convention's own, while that convention is in view."""
+
+    convention: str
+    sequence: str
+
+
+class RotationSection(Record, frozen=True):
+    rotation: GivenRotation = GivenRotation(DEFAULT_CONVENTION, EulerAngles((-35.0, -25.0, 20.0)))
+    order: ChosenOrder | None = None
+    vector: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.6, -0.7, 0.5))
+    position: GivenVector | None = None
+    scale: GivenVector | None = None
+
+
+class LensSettings(Record, frozen=True):
+    """Holds every kind's numbers, so that switching kind loses none."""
+
+    convention: str = DEFAULT_CONVENTION  # gives the lengths their unit
+    kind: Literal["perspective", "orthographic", "pinhole"] = "perspective"
+    fov_deg: float = 60.0
+    fov_axis: Literal["vertical", "horizontal"] = "vertical"
+    height: float = 5.0
+    intrinsics: tuple[float, float, float, float] | None = None  # fx, fy, cx, cy
+    near: float = 1.0
+    far: float = 8.0
+    viewport: tuple[float, float, float, float] = (0.0, 0.0, 1920.0, 1080.0)
+    scale_factor: float = 1.0
+
+
+NO_TURN = QuaternionParts(1.0, 0.0, 0.0, 0.0)
+
+
+class Node(Record, frozen=True):
+    id: int
+    name: str
+    position: GivenVector
+    rotation: GivenRotation
+    shape: Literal["box", "sphere", "cone", "aircraft"] | None = None
+    lens: LensSettings | None = None  # makes the node a camera
+
+
+def _prop(node_id: int, shape: Literal["box", "sphere", "cone", "aircraft"], at: Vec3, turn: Vec3) -> Node:
+    return Node(
+        node_id, shape.capitalize(), GivenVector("math", at), GivenRotation("math", EulerAngles(turn)), shape
+    )
+
+
+class Scene(Record, frozen=True):
+    nodes: tuple[Node, ...] = (
+        Node(
+            1,
+            "Camera",
+            GivenVector("opengl", (0, 0, 0)),
+            GivenRotation("opengl", NO_TURN),
+            lens=LensSettings(),
+        ),
+        _prop(2, "box", (3.4, 1.3, -0.7), (30, 0, 0)),
+        _prop(3, "sphere", (2.9, -2.5, -0.7), (0, 0, 0)),
+        _prop(4, "cone", (6.2, -0.4, -0.7), (0, 0, 0)),
+        _prop(5, "aircraft", (5.0, 1.7, 1.2), (-125, -12, -25)),
+    )
+
+    def node(self, node_id: int) -> Node:
+        return next(node for node in self.nodes if node.id == node_id)
+
+
+class CameraSection(Record, frozen=True):
+    camera: int = 1
+    probe: GivenVector = GivenVector("math", (5.0, -1.0, 0.5))
+    local_to: int = 2  # the node whose frame is the probe's local space
+
+
+class Document(Record, frozen=True):
+    convention: str = DEFAULT_CONVENTION
+    title: str = ""
+    caption: str = ""
+    rotation: RotationSection = RotationSection()
+    scene: Scene = Scene()
+    camera: CameraSection = CameraSection()
+
+    def find(self, convention_id: str) -> Convention:
+        return get_convention(convention_id)
+
+    @property
+    def shown(self) -> Convention:
+        """The convention in view."""
+        return self.find(self.convention)
+
+    def change_from(self, convention_id: str, role: Role = "object") -> AxisChange:
+        return AxisChange.between(self.find(convention_id), self.shown, role)
+
+    def shown_rotation(self, given: GivenRotation, role: Role = "object") -> Rotation:
+        own = rotation_of(given.value, self.find(given.convention))
+        return (
+            own
+            if given.convention == self.convention
+            else self.change_from(given.convention, role).rotation(own)
+        )
+
+    def shown_point(self, given: GivenVector) -> Vec3:
+        return self.change_from(given.convention).point(given.xyz)
+
+    def shown_direction(self, given: GivenVector) -> Vec3:
+        return self.change_from(given.convention).world.apply(given.xyz)
