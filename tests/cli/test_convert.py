@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation as R
-from support import as_scipy, degrees_apart, same_angles
 
 from gimbalscope.core import CONVENTIONS
+from support import as_scipy, degrees_apart, same_angles
 
 X, Y, Z, W = 0.08, 0.24, 0.48, 0.84
 POSE = f"position: (1, 2, 3) rotation: x={X} y={Y} z={Z} w={W}"

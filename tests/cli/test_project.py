@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from support import DATA, recorded
 
 from gimbalscope.core import CONVENTIONS, Camera, Perspective, Viewport
+from support import DATA, recorded
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (DATA / "cameras").iterdir()))
@@ -77,9 +77,9 @@ def test_unreal_matrices_as_logged(command):
     rotation = unreal.euler.to_rotation(np.radians((-10, 10.4318, 0)))
     camera = Camera(unreal, Perspective(math.pi / 2, 10, 1000, "horizontal"), rotation=rotation)
     logged = [[1, 0, 0, 0], [0, 1.77778, 0, 0], [0, 0, 0, 1], [0, 0, 10, 0]]
-    assert camera.clip_from_view().T == pytest.approx(np.array(logged), abs=5e-6)
+    assert pytest.approx(np.array(logged), abs=5e-6) == camera.clip_from_view().T
     view = [[-0.181067, 0.170778, 0.968529], [0.983471, 0.031442, 0.178317], [0, 0.984808, -0.173648]]
-    assert camera.view_from_world()[:3, :3].T == pytest.approx(np.array(view), abs=5e-6)
+    assert pytest.approx(np.array(view), abs=5e-6) == camera.view_from_world()[:3, :3].T
     behind = project(command, "-500,0,0", "unreal")
     assert (behind["error"], behind["screen"]) == ("false", None)
 

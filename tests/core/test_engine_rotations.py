@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from support import degrees_apart, recorded, same_angles, wxyz
 
 from gimbalscope.core import CONVENTIONS, EulerLayout, EulerOrder, Rotation
+from support import degrees_apart, recorded, same_angles, wxyz
 
 FILES = ["babylon", "bevy", "blender", "godot", "godot4", "ros", "scipy", "threejs", "unity", "unreal"]
 # These record a sibling of the engine that the convention means, or have no reliable answer at a pole.

@@ -7,9 +7,9 @@ import mpmath
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation as SciPyRotation
-from support import as_scipy, exact_angle, exact_euler, exact_product, exact_turn
 
 from gimbalscope.core import EULER_ORDERS, EulerLayout, EulerOrder, Quaternion, Refused, Rotation, batch
+from support import as_scipy, exact_angle, exact_euler, exact_product, exact_turn
 
 ORDERS = pytest.mark.parametrize("order", EULER_ORDERS, ids=lambda order: order.sequence)
 DISTANCES = [10.0**-power for power in range(1, 17)] + [0.0]

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation as R
-from support import degrees_apart, recorded
 
 from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.formats import ReadOptions, read_pose
+from support import degrees_apart, recorded
 
 PASTES = recorded("pastes.json")["cases"]
 Q = R.from_quat([0.08, 0.24, 0.48, 0.84])

@@ -49,6 +49,10 @@ class AxisMap:
         parity = 1 if (self.sources[1] - self.sources[0]) % 3 == 1 else -1
         return parity * self.signs[0] * self.signs[1] * self.signs[2]
 
+    def for_axes(self) -> AxisMap:
+        """The map for axes of rotation, which a change of handedness reverses. It is never a mirror."""
+        return AxisMap(self.sources, tuple(self.determinant * sign for sign in self.signs))
+
     def inverse(self) -> AxisMap:
         sources = tuple(self.sources.index(i) for i in range(3))
         return AxisMap(sources, tuple(self.signs[i] for i in sources))

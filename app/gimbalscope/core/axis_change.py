@@ -53,7 +53,7 @@ class AxisChange:
     def rotation(self, rotation: Rotation) -> Rotation:
         """Where W = L, the quaternion's w keeps its sign."""
         w, *axis = rotation.to_wxyz()
-        turned = Rotation.from_wxyz(w, *(self.world.determinant * part for part in self.world.apply(axis)))
+        turned = Rotation.from_wxyz(w, *self.world.for_axes().apply(axis))
         if self.world == self.body:
             return turned
         return turned * Rotation.from_matrix((self.world @ self.body.inverse()).to_matrix())

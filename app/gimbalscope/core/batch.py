@@ -122,7 +122,7 @@ def multiply(second: ArrayLike, first: ArrayLike) -> Array:
 
 
 def inverse(wxyz: ArrayLike) -> Array:
-    return _rows(wxyz, 4) * np.array([1.0, -1.0, -1.0, -1.0])
+    return np.asarray(_rows(wxyz, 4) * (1, -1, -1, -1))
 
 
 def apply(wxyz: ArrayLike, vectors: ArrayLike) -> Array:

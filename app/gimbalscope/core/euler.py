@@ -18,7 +18,7 @@ _AXIS_TRIPLES = sorted(
 
 @dataclass(frozen=True, slots=True)
 class EulerOrder:
-    """Three turns. Intrinsic ZYX with angles (a, b, c) is Rz(a)·Ry(b)·Rx(c); extrinsic is Rx(c)·Ry(b)·Rz(a)."""
+    """Intrinsic ZYX with angles (a, b, c) is Rz(a)·Ry(b)·Rx(c); extrinsic is Rx(c)·Ry(b)·Rz(a)."""
 
     axes: str
     intrinsic: bool
@@ -54,7 +54,7 @@ class EulerOrder:
 
     @property
     def name(self) -> str:
-        a, b, c = self.sequence
+        a, b, c = list(self.sequence)
         return f"intrinsic {a}-{b}′-{c}″" if self.intrinsic else f"extrinsic {a}-{b}-{c}"
 
     @property

@@ -37,7 +37,7 @@ class EulerLayout:
     signs: tuple[int, int, int] = (1, 1, 1)
     wrap_below: float | None = None  # an angle below this is given a full turn more
     solution: Literal["principal", "smallest-sum", "pure-middle"] = "principal"
-    pole: Pole = Pole(recorded=False)  # noqa: RUF009 (frozen)
+    pole: Pole = Pole(recorded=False)
 
     @staticmethod
     def plain(order: EulerOrder) -> EulerLayout:

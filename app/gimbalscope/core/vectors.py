@@ -1,8 +1,8 @@
 """Plain-tuple vectors and the array type, with the few operations that need care."""
 
 import math
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from gimbalscope.core.findings import Refused
 
 Vec3: TypeAlias = tuple[float, float, float]
 Mat3: TypeAlias = tuple[Vec3, Vec3, Vec3]
-Array: TypeAlias = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.floating[Any]]
 
 AXIS_LETTERS = "XYZ"
 BASIS: Mat3 = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
@@ -50,7 +50,7 @@ def normalised(values: Iterable[float], what: str) -> list[float]:
     return [part / length for part in parts]
 
 
-def affine(linear: Array | Mat3, translation: Array | Vec3 = (0.0, 0.0, 0.0)) -> Array:
+def affine(linear: Array | Mat3, translation: Array | Sequence[float] = (0.0, 0.0, 0.0)) -> Array:
     """The 4×4 matrix that applies `linear`, then `translation`, to column vectors."""
     matrix = np.eye(4)
     matrix[:3, :3] = linear
@@ -60,4 +60,4 @@ def affine(linear: Array | Mat3, translation: Array | Vec3 = (0.0, 0.0, 0.0)) ->
 
 def transform_points(matrix: Array, points: Array | Vec3) -> Array:
     """Homogeneous results, shape (…, 4), not yet divided by w."""
-    return np.asarray(points, dtype=float) @ matrix[:, :3].T + matrix[:, 3]
+    return np.asarray(np.dot(points, matrix[:, :3].T) + matrix[:, 3])

@@ -1,5 +1,6 @@
 """Numbers as people read them: never -0.000, never 6e-17."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -24,3 +25,13 @@ def aligned_rows(rows: Iterable[Iterable[float]], decimals: int) -> list[list[st
     cells = [[fixed(value, decimals) for value in row] for row in rows]
     widths = [max(len(cell.lstrip("-")) + 1 for cell in column) for column in zip(*cells, strict=True)]
     return [[cell.rjust(width) for cell, width in zip(row, widths, strict=True)] for row in cells]
+
+
+def angle_text(degrees: float, in_radians: bool, decimals: int = 2) -> str:
+    return (
+        f"{fixed(math.radians(degrees), decimals + 2)} rad" if in_radians else f"{fixed(degrees, decimals)}°"
+    )
+
+
+def angles_text(degrees: Iterable[float], in_radians: bool) -> str:
+    return f"({', '.join(fixed(math.radians(a), 4) if in_radians else fixed(a, 2) for a in degrees)})"

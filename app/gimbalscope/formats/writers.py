@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Pose
+from gimbalscope.core.axis_change import Role
 from gimbalscope.formats.numbers import fixed
 from gimbalscope.formats.report import pose_json, to_json
 from gimbalscope.formats.values import to_degrees
@@ -227,11 +228,11 @@ WRITERS = {
 _LIBRARY_OF = {"ned": "px4", "opengl": "glm", "vulkan": "glm", "direct3d": "directxmath", "math": "eigen"}
 
 
-def write_pose(pose: Pose, convention: Convention, writer_id: str) -> str:
+def write_pose(pose: Pose, convention: Convention, writer_id: str, role: Role = "object") -> str:
     """An engine's writer first carries the pose into that engine's axes and unit."""
     writer = WRITERS[writer_id]
     target = CONVENTIONS[writer.convention] if writer.convention else convention
-    return writer.write(AxisChange.between(convention, target).pose(pose), target)
+    return writer.write(AxisChange.between(convention, target, role).pose(pose), target)
 
 
 def native_writer(convention: Convention) -> str:

@@ -1,10 +1,11 @@
 """Everything that is saved and undone. Values stay as given, each with its own convention."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
 
-from gimbalscope.core import AxisChange, Convention, Rotation, get_convention
+from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Rotation, get_convention
 from gimbalscope.core.axis_change import Role
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.core.vectors import Vec3
@@ -33,7 +34,7 @@ class ChosenOrder(Record, frozen=True):
 
 
 class RotationSection(Record, frozen=True):
-    rotation: GivenRotation = GivenRotation(DEFAULT_CONVENTION, EulerAngles((-35.0, -25.0, 20.0)))
+    rotation: GivenRotation = GivenRotation(DEFAULT_CONVENTION, EulerAngles((30.0, -20.0, -25.0)))
     order: ChosenOrder | None = None
     vector: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.6, -0.7, 0.5))
     position: GivenVector | None = None
@@ -50,7 +51,7 @@ class LensSettings(Record, frozen=True):
     height: float = 5.0
     intrinsics: tuple[float, float, float, float] | None = None  # fx, fy, cx, cy
     near: float = 1.0
-    far: float = 8.0
+    far: float = 7.0
     viewport: tuple[float, float, float, float] = (0.0, 0.0, 1920.0, 1080.0)
     scale_factor: float = 1.0
 
@@ -84,7 +85,7 @@ class Scene(Record, frozen=True):
         ),
         _prop(2, "box", (3.4, 1.3, -0.7), (30, 0, 0)),
         _prop(3, "sphere", (2.9, -2.5, -0.7), (0, 0, 0)),
-        _prop(4, "cone", (6.2, -0.4, -0.7), (0, 0, 0)),
+        _prop(4, "cone", (5.9, -0.1, -0.7), (0, 0, 0)),
         _prop(5, "aircraft", (5.0, 1.7, 1.2), (-125, -12, -25)),
     )
 
@@ -105,6 +106,10 @@ class Document(Record, frozen=True):
     rotation: RotationSection = RotationSection()
     scene: Scene = Scene()
     camera: CameraSection = CameraSection()
+
+    @property
+    def known(self) -> Mapping[str, Convention]:
+        return CONVENTIONS
 
     def find(self, convention_id: str) -> Convention:
         return get_convention(convention_id)

@@ -41,8 +41,8 @@ def shown_forms(document: Document, previous: Forms | None = None, *, dragging: 
 
 def shown_pose(document: Document) -> Pose:
     section = document.rotation
-    position = section.position and document.shown_point(section.position)
-    scale = section.scale and document.change_from(section.scale.convention).scale(section.scale.xyz)
+    position = document.shown_point(section.position) if section.position else None
+    scale = document.change_from(section.scale.convention).scale(section.scale.xyz) if section.scale else None
     return Pose(document.shown_rotation(section.rotation), position, scale)
 
 
@@ -129,3 +129,26 @@ def reinterpret(document: Document, convention_id: str) -> Document:
     }
     moved = set_order(replace(document, convention=convention_id), forms.sequence)
     return set_placement(set_value(moved, as_shown[type(forms.given.value)]), pose.position, pose.scale)
+
+
+def ring_turned(start: Forms, field: int, angle: float, *, snap: bool) -> EulerAngles:
+    """The angles after a ring has been dragged by `angle` about its pivot."""
+    degrees = start.euler_deg[field] + start.layout.signs[field] * math.degrees(angle)
+    # Quarter turns attract, or no hand could stop exactly at lock.
+    step = 15 if snap else 90 if abs(math.remainder(degrees, 90)) < 2 else 0.1
+    turned = round(round(degrees / step) * step, 1) + 0.0
+    return EulerAngles(
+        vec3(turned if i == field else old for i, old in enumerate(start.euler_deg)), start.sequence
+    )
+
+
+def signed_axis_angle(forms: Forms) -> tuple[Vec3, float]:
+    """The axis and the degrees whose half-angle formula gives this very quaternion, not its negative."""
+    if (
+        isinstance(forms.given.value, AxisAngle)
+        and forms.given.convention == forms.convention.id
+        and any(forms.axis)
+    ):
+        return forms.axis, forms.angle_deg
+    axis, half = forms.rotation.to_quaternion().polar()
+    return axis, math.degrees(2 * half)

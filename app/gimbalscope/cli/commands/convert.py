@@ -4,6 +4,7 @@ from typing import Any
 from gimbalscope.cli.parsing import Parser, answer_each_line, complain, table, text_of
 from gimbalscope.core import CONVENTIONS, AxisChange, AxisMap, Convention, EulerOrder, Finding, Refused
 from gimbalscope.core.axes import SAME_AXES
+from gimbalscope.core.axis_change import Role
 from gimbalscope.formats import ReadOptions, read_pose
 from gimbalscope.formats.numbers import aligned_rows, bracketed, trimmed
 from gimbalscope.formats.reading import INPUT_KINDS, Unsettled
@@ -45,7 +46,7 @@ def configure(parser: Parser) -> None:
 
 
 def _axis_change(source: Convention, target: Convention, arguments: Namespace) -> AxisChange:
-    default = "asset" if CONVENTIONS["gltf"] in (source, target) else "object"
+    default: Role = "asset" if CONVENTIONS["gltf"] in (source, target) else "object"
     role = arguments.role or default
     world = (
         SAME_AXES
@@ -55,7 +56,7 @@ def _axis_change(source: Convention, target: Convention, arguments: Namespace) -
         else AxisMap.parse(arguments.world)
     )
     if world is None and role == "camera":
-        world = AxisChange.between(source, target, "asset" if default == "asset" else "object").world
+        world = AxisChange.between(source, target, default).world
     body = None if arguments.body is None else AxisMap.parse(arguments.body)
     return AxisChange.between(source, target, role, world=world, body=body)
 

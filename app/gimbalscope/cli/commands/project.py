@@ -74,7 +74,8 @@ def _lens(arguments: Namespace) -> Lens:
 
 
 def _camera(arguments: Namespace) -> tuple[Camera, list[Finding]]:
-    convention, pose, findings = CONVENTIONS[arguments.convention], Pose(Rotation()), []
+    convention, pose = CONVENTIONS[arguments.convention], Pose(Rotation())
+    findings: list[Finding] = []
     if arguments.rotation is not None:
         reading = read_pose(text_of(arguments.rotation), convention)
         pose = AxisChange.between(reading.convention, convention, "camera").pose(reading.pose)

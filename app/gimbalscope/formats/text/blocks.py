@@ -226,9 +226,9 @@ class _Scanner:
         if not inner:
             self._words.extend(scanner._words)  # a note such as (radians) or (x, y, z, w)
             return
-        if len(inner) > 1 and all(len(block) == 1 and block.context == inner[0].context for block in inner):
-            if all(item.kind in ("group", "mark") for item in group.items):
-                inner = [Block([[block.rows[0][0] for block in inner]], inner[0].context)]  # a column vector
+        singles = all(len(block) == 1 and block.context == inner[0].context for block in inner)
+        if singles and all(item.kind in ("group", "mark") for item in group.items):
+            inner = [Block([[block.rows[0][0] for block in inner]], inner[0].context)]  # a column vector
         callee = " ".join(word[-60:] for word in self._words[-2:])
         inner = _as_call(callee, inner, self._context()) or inner
         if len(inner) == 1:

@@ -98,6 +98,14 @@ def read_numbers(text: str, counts: tuple[int, ...], what: str) -> list[float]:
     raise Refused("unreadable", f"The {what} takes {wanted} numbers; found {len(found)}.")
 
 
+def read_point(text: str) -> Vec3:
+    """Three numbers that nothing in the text marks as angles."""
+    point = vec3(read_numbers(text, (3,), "point"))
+    if re.search(r"(?i)°|deg|rad|rot|euler|rpy|angle|rvec|\b[xyz]{3}[\"']", lexer.plain_characters(text)):
+        raise Refused("unreadable", "These are angles, not a point.")
+    return point
+
+
 def _read(text: str, tokens: list[Token], assumed: Convention | None, options: ReadOptions) -> Reading:
     parts = _sort(find_blocks(tokens), options.kind, text)
     (block, kind), *others = parts.rotations

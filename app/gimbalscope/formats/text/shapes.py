@@ -12,7 +12,7 @@ import numpy as np
 from gimbalscope.core import Convention, Finding, Refused
 from gimbalscope.core.rounding import decompose, non_unit_finding
 from gimbalscope.core.vectors import BASIS, Array, Vec3, mat3, vec3
-from gimbalscope.formats.reading import ReadOptions, Reading
+from gimbalscope.formats.reading import Reading, ReadOptions
 from gimbalscope.formats.text.blocks import Block
 from gimbalscope.formats.text.dialects import DIALECTS, ORDER_WORD, Dialect
 from gimbalscope.formats.text.lexer import Misplaced, Token

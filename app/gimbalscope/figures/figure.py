@@ -1,0 +1,71 @@
+"""What the renderer draws and the pointer can grab. Pixels are logical, from the top left."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from gimbalscope.core.vectors import Array, Vec3
+from gimbalscope.figures.meshes import Mesh
+
+Pixel = tuple[float, float]
+
+
+class Solid(NamedTuple):
+    mesh: Mesh
+    clip_from_model: Array
+    light_from_normal: Array | None  # None draws the tint flat, as for a shadow
+    tint: tuple[float, float, float, float]
+    planes: Array | None  # rows p; what has p·(x, y, z, 1) < 0 is cut away
+
+
+class Label(NamedTuple):
+    text: str
+    at: Pixel
+    colour: str
+    align: Pixel = (0.5, 0.5)  # which point of the text's box lies at `at`
+    bold: bool = False
+    pinned: bool = False  # otherwise it is kept in view, and clear of earlier labels
+
+
+class Handle(NamedTuple):
+    key: str
+    points: Array  # a line, or one point, in the handle's own space
+    clip_from_space: Array
+    reach: float  # in pixels
+
+
+@dataclass
+class Figure:
+    width: float
+    height: float
+    background: str
+    solids: list[Solid] = field(default_factory=list)
+    # Triangle corners: clip position and colour. The backdrop lies behind everything.
+    backdrop: list[Array] = field(default_factory=list)
+    fills: list[Array] = field(default_factory=list)
+    # Segments: two clip positions, two colours, width, and whether the ends are round.
+    strokes: list[Array] = field(default_factory=list)
+    overlay: list[Array] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    handles: list[Handle] = field(default_factory=list)
+
+    def pixels(self, clip: Array) -> Array:
+        """Rows of x, y and depth; NaN for what is behind the viewer."""
+        w = np.where(clip[..., 3:] > 1e-12, clip[..., 3:], np.nan)
+        half = np.array([self.width / 2, self.height / 2, 0])
+        return np.asarray(clip[..., :3] / w * (half[0], -half[1], 1) + half)
+
+    def clip_from_pixel(self) -> Array:
+        matrix = np.diag([2 / self.width, -2 / self.height, 1, 1])
+        matrix[:2, 3] = -1, 1
+        return matrix
+
+
+class Grab(NamedTuple):
+    """A handle under the pointer."""
+
+    key: str
+    point: Vec3  # where it was touched, in its own space
+    pixel_from_space: Array  # homogeneous, to x, y and depth
+    pointer: Pixel

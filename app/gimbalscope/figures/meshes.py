@@ -1,0 +1,129 @@
+"""Triangle meshes, and the solids that are built in code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gimbalscope.core.vectors import Array
+from gimbalscope.figures.palette import rgb
+
+WHITE = "#ffffff"
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Never changed once built, so the renderer keeps its buffers by identity."""
+
+    vertices: Array  # rows of position, normal, colour
+    triangles: NDArray[np.int64]
+
+    def moved(self, linear: ArrayLike = 1.0, offset: ArrayLike = 0.0) -> Mesh:
+        """`linear` is a 3×3 matrix, or scale factors."""
+        matrix = np.asarray(linear, dtype=float)
+        matrix = matrix if matrix.ndim == 2 else np.eye(3) * matrix
+        positions = self.vertices[:, :3] @ matrix.T + np.asarray(offset)
+        normals = self.vertices[:, 3:6] @ np.linalg.inv(matrix)
+        return _mesh(positions, normals, self.vertices[:, 6:], self.triangles)
+
+
+def _mesh(positions: Array, normals: Array, colours: ArrayLike, triangles: NDArray[np.int64]) -> Mesh:
+    """Winds each triangle to agree with its normals, so that builders need not care."""
+    normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
+    a, b, c = positions[triangles].transpose(1, 0, 2)
+    facing = (np.cross(b - a, c - a) * normals[triangles].sum(axis=1)).sum(axis=1)
+    wound = np.where(facing[:, None] < 0, triangles[:, ::-1], triangles)[np.abs(facing) > 1e-14]
+    return Mesh(np.hstack([positions, normals, np.broadcast_to(np.asarray(colours), positions.shape)]), wound)
+
+
+def joined(*parts: Mesh) -> Mesh:
+    starts = np.cumsum([0, *(len(part.vertices) for part in parts[:-1])])
+    triangles = [part.triangles + start for part, start in zip(parts, starts, strict=True)]
+    return Mesh(np.vstack([part.vertices for part in parts]), np.vstack(triangles))
+
+
+def lathe(profile: ArrayLike, colour: str = WHITE, *, sides: int = 24, closed: bool = False) -> Mesh:
+    """Spins (radius, z) points about Z. They run anticlockwise; a repeated point makes a sharp edge."""
+    points = np.asarray(profile, dtype=float)
+    padded = np.vstack([points[-2] if closed else points[0], points, points[1] if closed else points[-1]])
+    steps = np.diff(padded, axis=0)
+    steps /= np.maximum(np.linalg.norm(steps, axis=1, keepdims=True), 1e-12)
+    tangents = steps[:-1] + steps[1:]
+    turn = np.linspace(0, 2 * np.pi, sides + 1)
+
+    def spun(radius: Array, z: Array) -> Array:
+        parts = (
+            np.outer(radius, np.cos(turn)),
+            np.outer(radius, np.sin(turn)),
+            np.outer(z, np.ones_like(turn)),
+        )
+        return np.stack(parts, axis=-1).reshape(-1, 3)
+
+    corner = (np.arange(len(points) - 1)[:, None] * (sides + 1) + np.arange(sides)).reshape(-1, 1)
+    triangles = (corner + np.array([0, 1, sides + 2, 0, sides + 2, sides + 1])).reshape(-1, 3)
+    return _mesh(spun(*points.T), spun(tangents[:, 1], -tangents[:, 0]), rgb(colour), triangles)
+
+
+def prism(one_end: ArrayLike, other_end: ArrayLike, colour: str | Sequence[str] = WHITE) -> Mesh:
+    """A convex, flat-shaded solid between two matching polygons. Colours go to the ends, then the sides."""
+    first, second = np.asarray(one_end, dtype=float), np.asarray(other_end, dtype=float)
+    centre = np.vstack([first, second]).mean(axis=0)
+    sides = [np.array([first[i - 1], first[i], second[i], second[i - 1]]) for i in range(len(first))]
+    faces = []
+    for index, face in enumerate([first, second, *sides]):
+        normal = np.cross(face, np.roll(face, -1, axis=0)).sum(axis=0)
+        normal *= np.sign(normal @ (face.mean(axis=0) - centre))
+        fan = np.array([(0, i, i + 1) for i in range(1, len(face) - 1)])
+        paint = colour if isinstance(colour, str) else colour[index]
+        faces.append(_mesh(face, np.tile(normal, (len(face), 1)), rgb(paint), fan))
+    return joined(*faces)
+
+
+@cache
+def box() -> Mesh:
+    """Of side 1, about the origin."""
+    square = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)]) / 2
+    return prism(square, square * (1, 1, -1))
+
+
+@cache
+def sphere(colour: str = WHITE, sides: int = 24) -> Mesh:
+    """Of radius 1."""
+    latitude = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 1)
+    return lathe(np.column_stack([np.cos(latitude), np.sin(latitude)]), colour, sides=sides)
+
+
+@cache
+def cone(sides: int = 16) -> Mesh:
+    """From a base of radius 1 at z = 0 to a tip at z = 1."""
+    return lathe([(0, 0), (1, 0), (1, 0), (0.3, 0.7), (0, 1)], sides=sides)
+
+
+@cache
+def rod() -> Mesh:
+    """Of radius 1, from z = 0 to z = 1."""
+    return lathe([(0, 0), (1, 0), (1, 0), (1, 1), (1, 1), (0, 1)], sides=14)
+
+
+X_FROM_Z = ((0, 0, 1), (1, 0, 0), (0, 1, 0))
+Y_FROM_Z = ((0, 1, 0), (0, 0, 1), (1, 0, 0))
+
+
+@cache
+def gimbal_ring(radius: float, reach: float) -> Mesh:
+    """A band in the XY plane, with a boss and a pivot pin at each end of X that goes out to `reach`."""
+    wide, thick, bevel = 0.034, 0.017, 0.008
+    quarter = [(thick, wide - bevel), (thick - bevel, wide)]
+    half = [*quarter, *((-r, z) for r, z in quarter[::-1])]
+    outline = np.add([*half, *((-r, -z) for r, z in half), half[0]], (radius, 0))
+    boss = [(0, -0.026), (0.048, -0.026), (0.048, -0.026), (0.048, 0.026), (0.048, 0.026), (0, 0.026)]
+    pivot = joined(
+        lathe(boss, sides=16).moved(offset=(0, 0, radius)),
+        rod().moved((0.016, 0.016, reach - radius), (0, 0, radius)),
+        sphere(sides=12).moved((0.028, 0.028, 0.018), (0, 0, reach)),
+    ).moved(X_FROM_Z)
+    return joined(lathe(outline, sides=72, closed=True), pivot, pivot.moved((-1, 1, 1)))

@@ -1,0 +1,127 @@
+"""What many figures share: the floor, the axes, the corner compass and the model."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from gimbalscope.core import AxisMap, Convention, Rotation
+from gimbalscope.core.vectors import AXIS_LETTERS, Array, Vec3, affine, vec3
+from gimbalscope.figures.aircraft import aircraft
+from gimbalscope.figures.figure import Label
+from gimbalscope.figures.palette import mix
+from gimbalscope.figures.sketch import Sketch, arc
+
+VIEW_HANDLE = "view:"
+DIRECTIONS = ("right", "up", "forward")
+
+
+def signed(axis_name: str) -> str:
+    return axis_name.replace("-", "−")
+
+
+@cache
+def _grid(cells: int) -> tuple[Array, Array, Array]:
+    """Each line in four pieces, so that it can fade toward a round edge."""
+    offsets = np.linspace(-1, 1, 2 * cells + 1)[1:-1, None]
+    along = np.sqrt(1 - offsets**2) * np.array([-1, -0.5, 0, 0.5, 1])
+    lines = np.stack(np.broadcast_arrays(offsets, 0.0, along), axis=-1)
+    lines = np.concatenate([lines, lines[..., ::-1]])
+    fade = np.clip(1 - np.linalg.norm(lines, axis=-1), 0, 1) ** 1.2
+    alpha = np.stack([fade[:, :-1], fade[:, 1:]], axis=-1).reshape(-1, 2)
+    return lines[:, :-1].reshape(-1, 3), lines[:, 1:].reshape(-1, 3), alpha
+
+
+def floor(stage: Sketch, centre: Vec3, step: float, cells: int, strength: float = 0.4) -> None:
+    starts, ends, alpha = _grid(cells)
+    size = step * cells
+    stage.segments(starts * size + centre, ends * size + centre, stage.palette.muted, 1.0, alpha * strength)
+
+
+def floor_axes(stage: Sketch, axes: AxisMap, height: float, length: float) -> None:
+    """The two level axes, each pointing the way in which it grows."""
+    for component in (0, 2):
+        colour, centre = stage.palette.axes[axes.sources[component]], np.array([0, height, 0])
+        step = np.eye(3)[component] * axes.signs[component] * length
+        stage.segments([centre - step, centre], [centre, centre + step], colour, 1.5, [(0, 0.5), (0.5, 0.9)])
+        stage.arrow_head(centre + step * 1.04, step, colour, 0.055 * length)
+        meaning = (("left", "right"), (), ("back", "forward"))[component][axes.signs[component] > 0]
+        stage.label(
+            centre + step * 1.04,
+            f"{AXIS_LETTERS[axes.sources[component]]} {meaning}",
+            colour,
+            away_from=centre,
+        )
+
+
+def compass(stage: Sketch, stage_from_world: Array) -> None:
+    """The world's axes in a corner. Its ends are handles for the axis views."""
+    flat, palette = stage.in_pixels(), stage.palette
+    size = 27 if min(stage.figure.width, stage.figure.height) > 330 else 20
+    centre = np.array([size + 18, stage.figure.height - size - 18, 0])
+    ends = [(sign * stage_from_world[:, axis], axis, sign) for axis in range(3) for sign in (1, -1)]
+    for side, axis, sign in sorted(ends, key=lambda end: -(stage.light_from_space[2] @ end[0])):
+        right, up, depth = stage.light_from_space @ side
+        at, colour = centre + np.array([right, -up, 0]) * size, palette.axes[axis]
+        if sign > 0:
+            flat.line([centre, at], colour, 2, on_top=True)
+            flat.dot(at, colour, 17)
+            if depth < 0.95:
+                stage.figure.labels.append(
+                    Label(AXIS_LETTERS[axis], (at[0], at[1]), palette.canvas, bold=True, pinned=True)
+                )
+        else:
+            flat.dot(at, mix(colour, palette.canvas, 0.62), 10)
+        flat.handle(VIEW_HANDLE + ",".join(f"{part:g}" for part in side), at + np.array([0, 0, depth / 2]), 8)
+
+
+def side_of(view_handle: str) -> Vec3:
+    return vec3(map(float, view_handle.removeprefix(VIEW_HANDLE).split(",")))
+
+
+def model(
+    world: Sketch,
+    axes: AxisMap,
+    rotation: Rotation,
+    size: float = 1.0,
+    colour: str = "#ffffff",
+    alpha: float = 1.0,
+) -> None:
+    """The aircraft, with its nose along the convention's forward when not turned."""
+    world.within(rotation.to_matrix() @ axes.to_matrix().T * size).solid(aircraft(), colour, alpha)
+
+
+def shadow_on_floor(stage: Sketch, height: float) -> Sketch:
+    """Flattens whatever is drawn onto the floor. Draw on it unlit, in the palette's shadow colour."""
+    return stage.within(affine(np.diag([1, 1e-4, 1]), (0, height - 0.004, 0)))
+
+
+def body_axes(world: Sketch, rotation: Rotation, length: float, suffix: str = "′") -> None:
+    for column, colour, letter in zip(rotation.to_matrix().T, world.palette.axes, AXIS_LETTERS, strict=True):
+        world.arrow((0, 0, 0), column * length, colour, 2, 0.08 * length)
+        world.label(column * length, letter + suffix, colour, away_from=(0, 0, 0), bold=True, gap=4)
+
+
+def world_axes(world: Sketch, length: float) -> None:
+    """Thin lines through the origin."""
+    for axis, colour, letter in zip(np.eye(3) * length, world.palette.axes, AXIS_LETTERS, strict=True):
+        world.segments([-axis * 0.8, 0 * axis], [0 * axis, axis], colour, 1.2, [(0, 0.35), (0.35, 0.7)])
+        world.label(axis, letter, mix(colour, world.palette.canvas, 0.2), away_from=(0, 0, 0), gap=3)
+
+
+def posed_stage(stage: Sketch, convention: Convention, height: float = -1.0) -> Sketch:
+    """Adds a floor and the compass, and returns the convention's world."""
+    floor(stage, (0, height, 0), 0.25, 9)
+    compass(stage, convention.axes.to_matrix())
+    return stage.within(convention.axes.to_matrix())
+
+
+def turn_sector(
+    world: Sketch, axis: Array, start: Array, angle: float, colour: str, head: float = 0.08
+) -> None:
+    """A shaded slice and an arrow, from `start` round the axis."""
+    angle = math.copysign(min(abs(angle), 2 * math.tau), angle)
+    path, centre = arc(axis, start, angle), axis * (axis @ start)
+    world.fan([centre, *path], colour, 0.2)
+    world.line([path[0], centre, path[-1]], colour, 1.2, 0.7)
+    world.curved_arrow(path, colour, head=head)

@@ -1,0 +1,226 @@
+"""Draws into a figure, in whichever space is convenient."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gimbalscope.core.vectors import Array, affine, cross, transform_points
+from gimbalscope.figures import meshes
+from gimbalscope.figures.figure import Figure, Handle, Label, Pixel, Solid
+from gimbalscope.figures.meshes import Mesh
+from gimbalscope.figures.orbit import Orbit
+from gimbalscope.figures.palette import Palette, rgb
+
+
+@dataclass(frozen=True, slots=True)
+class Canvas:
+    """What a figure needs to know about the view that will show it."""
+
+    width: float
+    height: float
+    palette: Palette
+    orbit: Orbit
+    active: str = ""  # the handle that is under the pointer or being dragged
+
+    @property
+    def pixels_per_unit(self) -> float:
+        """At the orbit's target."""
+        return min(self.width, self.height) / 2 / self.orbit.radius
+
+    def sketch(self) -> Sketch:
+        """A new figure, and the means to draw on it in stage space."""
+        figure = Figure(self.width, self.height, self.palette.canvas)
+        return Sketch(
+            figure, self.palette, self.orbit.clip_from_stage(self.width, self.height), self.orbit.eye_axes()
+        )
+
+
+def frame_along(direction: ArrayLike) -> Array:
+    """Unit columns u, v, n, where n is the direction and v = n × u."""
+    n = np.asarray(direction, dtype=float)
+    n = n / math.hypot(*n)
+    u = np.array(cross(n, (1, 0, 0) if abs(n[0]) < 0.7 else (0, 1, 0)))
+    u /= math.hypot(*u)
+    return np.array([u, cross(n, u), n]).T
+
+
+def arc(axis: ArrayLike, start: ArrayLike, angle: float) -> Array:
+    """The path of the point `start` as it turns about a unit axis through the origin."""
+    n, point = np.asarray(axis, dtype=float), np.asarray(start, dtype=float)
+    centre = n * (n @ point)
+    turn = np.linspace(0, angle, 2 + int(abs(angle) * 10))[:, None]
+    return np.asarray(centre + np.cos(turn) * (point - centre) + np.sin(turn) * np.array(cross(n, point)))
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    figure: Figure
+    palette: Palette
+    clip_from_space: Array
+    light_from_space: Array  # 3×3, to the viewer's right, up and look
+    planes: Array | None = None  # what lies outside them is cut away
+
+    def within(self, parent_from_space: Array) -> Sketch:
+        """The same figure, in the space of an affine matrix (3×3 or 4×4) with no shear."""
+        matrix = affine(parent_from_space) if len(parent_from_space) == 3 else parent_from_space
+        planes = None if self.planes is None else self.planes @ matrix
+        light = self.light_from_space @ matrix[:3, :3]
+        return Sketch(self.figure, self.palette, self.clip_from_space @ matrix, light, planes)
+
+    def cut_by(self, planes: Array) -> Sketch:
+        return replace(self, planes=planes)
+
+    def in_pixels(self) -> Sketch:
+        """Points are (x, y, 0)."""
+        return Sketch(self.figure, self.palette, self.figure.clip_from_pixel(), np.eye(3))
+
+    def pixel(self, point: ArrayLike) -> Pixel | None:
+        x, y, _ = self.figure.pixels(self._clip(point)).tolist()
+        return (x, y) if math.isfinite(x + y) else None
+
+    def _clip(self, points: ArrayLike) -> Array:
+        return transform_points(self.clip_from_space, np.asarray(points, dtype=float))
+
+    def solid(self, mesh: Mesh, colour: str = meshes.WHITE, alpha: float = 1.0, *, lit: bool = True) -> None:
+        light = None
+        if lit:
+            # For a matrix with no shear, the inverse transpose is each column over its squared length.
+            columns = self.light_from_space
+            light = columns / np.maximum((columns * columns).sum(axis=0), 1e-300)
+            light /= np.abs(light).max()
+        self.figure.solids.append(
+            Solid(mesh, self.clip_from_space, light, (*rgb(colour), alpha), self.planes)
+        )
+
+    def segments(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        colour: str,
+        width: float = 1.5,
+        alpha: ArrayLike = 1.0,
+        *,
+        on_top: bool = False,
+    ) -> None:
+        """`alpha` is one number, or a pair for each segment."""
+        a, b = np.broadcast_arrays(np.atleast_2d(starts).astype(float), np.atleast_2d(ends).astype(float))
+        rows = np.empty((len(a), 18))
+        rows[:, 8:11] = rows[:, 12:15] = rgb(colour)
+        rows[:, 11:16:4] = alpha
+        # Round ends of a translucent line would overlap into beads.
+        rows[:, 16:] = width, isinstance(alpha, float) and alpha == 1
+        kept = np.full(len(a), True)
+        if self.planes is not None:
+            a, b, kept = _cut_segments(a, b, self.planes)
+        rows[:, :4], rows[:, 4:8] = self._clip(a), self._clip(b)
+        (self.figure.overlay if on_top else self.figure.strokes).append(rows[kept])
+
+    def line(
+        self, points: ArrayLike, colour: str, width: float = 1.5, alpha: float = 1.0, *, on_top: bool = False
+    ) -> None:
+        path = np.asarray(points, dtype=float)
+        self.segments(path[:-1], path[1:], colour, width, alpha, on_top=on_top)
+
+    def dashes(
+        self,
+        start: ArrayLike,
+        end: ArrayLike,
+        colour: str,
+        width: float = 1.5,
+        alpha: float = 1.0,
+        *,
+        on_top: bool = False,
+    ) -> None:
+        a, b = self.pixel(start), self.pixel(end)
+        count = min(int(math.dist(a, b) / 11) + 1, 120) if a and b else 30
+        stops = np.linspace(np.asarray(start, dtype=float), np.asarray(end, dtype=float), 2 * count)
+        self.segments(stops[::2], stops[1::2], colour, width, min(alpha, 0.99), on_top=on_top)
+
+    def dot(self, point: ArrayLike, colour: str, diameter: float) -> None:
+        self.segments(point, point, colour, diameter, on_top=True)
+
+    def marker(self, point: ArrayLike, colour: str, *, lit: bool = False, hollow: bool = False) -> None:
+        """A draggable point, which grows a halo under the pointer."""
+        if lit:
+            self.dot(point, self.palette.text, 21)
+        self.dot(point, self.palette.canvas, 17)
+        self.dot(point, colour, 13)
+        if hollow:
+            self.dot(point, self.palette.canvas, 8)
+
+    def fan(self, points: ArrayLike, colour: str, alpha: float, *, backdrop: bool = False) -> None:
+        """Fills the triangles from the first point to each later pair."""
+        clip = self._clip(points)
+        index = np.arange(1, len(clip) - 1)
+        corners = clip[np.column_stack([0 * index, index, index + 1]).ravel()]
+        rows = np.hstack([corners, np.tile((*rgb(colour), alpha), (len(corners), 1))])
+        (self.figure.backdrop if backdrop else self.figure.fills).append(rows)
+
+    def arrow_head(self, tip: ArrayLike, direction: ArrayLike, colour: str, length: float) -> None:
+        frame = frame_along(direction)
+        base = np.asarray(tip, dtype=float) - length * frame[:, 2]
+        self.within(affine(frame * (0.36 * length, 0.36 * length, length), base)).solid(meshes.cone(), colour)
+
+    def arrow(
+        self, start: ArrayLike, end: ArrayLike, colour: str, width: float = 3.0, head: float = 0.1
+    ) -> None:
+        tail, tip = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
+        length = math.dist(tail, tip)
+        if length > 1e-6:
+            head = min(head, length / 2)
+            self.line([tail, tip + (tail - tip) * head / length], colour, width)
+            self.arrow_head(tip, tip - tail, colour, head)
+
+    def curved_arrow(self, path: Array, colour: str, width: float = 2.5, head: float = 0.08) -> None:
+        from_tip = np.cumsum(np.linalg.norm(np.diff(path[::-1], axis=0), axis=1))
+        if from_tip[-1] < head:
+            self.line(path, colour, width)
+            return
+        base = np.array([np.interp(head, [0, *from_tip], column) for column in path[::-1].T])
+        self.line([*path[: len(path) - 1 - np.searchsorted(from_tip, head)], base], colour, width)
+        self.arrow_head(path[-1], path[-1] - base, colour, head)
+
+    def label(
+        self,
+        point: ArrayLike,
+        text: str,
+        colour: str,
+        *,
+        away_from: ArrayLike | None = None,
+        bold: bool = False,
+        gap: float = 8,
+    ) -> None:
+        """Centred on the point or, given `away_from`, beside it on the far side."""
+        at = self.pixel(point)
+        if at is None or not (-40 < at[0] < self.figure.width + 40 and -40 < at[1] < self.figure.height + 40):
+            return
+        align = (0.5, 0.5)
+        if away_from is not None:
+            origin = self.pixel(away_from) or at
+            apart = math.dist(at, origin)
+            x, y = ((at[0] - origin[0]) / apart, (at[1] - origin[1]) / apart) if apart > 1 else (0.0, -1.0)
+            at, reach = (at[0] + gap * x, at[1] + gap * y), 2 * max(abs(x), abs(y))
+            align = (0.5 - x / reach, 0.5 - y / reach)
+        self.figure.labels.append(Label(text, at, colour, align, bold))
+
+    def caption(self, text: str, colour: str, line: int = 0, *, bold: bool = False) -> None:
+        """In the top left corner."""
+        self.figure.labels.insert(0, Label(text, (10, 8 + 17 * line), colour, (0, 0), bold, pinned=True))
+
+    def handle(self, key: str, points: ArrayLike, reach: float = 10) -> None:
+        self.figure.handles.append(
+            Handle(key, np.atleast_2d(points).astype(float), self.clip_from_space, reach)
+        )
+
+
+def _cut_segments(a: Array, b: Array, planes: Array) -> tuple[Array, Array, NDArray[np.bool_]]:
+    inside_a, inside_b = transform_points(planes, a), transform_points(planes, b)
+    crossing = inside_a / np.where(inside_a == inside_b, 1, inside_a - inside_b)
+    enter = np.where(inside_a < 0, crossing, 0).max(axis=1, keepdims=True)
+    leave = np.where(inside_b < 0, crossing, 1).min(axis=1, keepdims=True)
+    kept = (enter < leave)[:, 0] & ~((inside_a < 0) & (inside_b < 0)).any(axis=1)
+    return a + enter * (b - a), a + leave * (b - a), kept

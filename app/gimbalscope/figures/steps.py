@@ -1,0 +1,38 @@
+"""The three turns one by one: about the moving axes, or in reverse about the fixed ones."""
+
+import numpy as np
+
+from gimbalscope.core.euler_steps import Progress
+from gimbalscope.core.vectors import AXIS_LETTERS
+from gimbalscope.figures import scenery
+from gimbalscope.figures.figure import Figure
+from gimbalscope.figures.orbit import Orbit
+from gimbalscope.figures.sketch import Canvas
+from gimbalscope.model.forms import Forms
+
+HOME = Orbit(heading=30, elevation=20, radius=1.3, target=(0, -0.05, 0))
+
+
+def steps_figure(canvas: Canvas, forms: Forms, progress: Progress, *, intrinsic: bool) -> Figure:
+    stage, palette, axes = canvas.sketch(), canvas.palette, forms.convention.axes
+    world = scenery.posed_stage(stage, forms.convention, -0.9)
+    scenery.model(world, axes, progress.rotation)
+    if not progress.finished:
+        scenery.model(world, axes, forms.rotation, 0.999, palette.muted, 0.2)
+    index = forms.layout.axis_of(progress.field)
+    colour, axis = palette.axes[index], np.array(progress.axis)
+    name = AXIS_LETTERS[index] + "′″"[progress.turn - 1] * (progress.turn > 0) if intrinsic else "xyz"[index]
+    world.arrow(-axis * 1.05, axis * 1.1, colour, 3)
+    world.label(axis * 1.1, f"about {name}", colour, away_from=(0, 0, 0), bold=True)
+    scenery.turn_sector(world, axis, np.array(progress.zero) * 0.85, progress.angle, colour)
+    if intrinsic:
+        scenery.body_axes(world, progress.rotation, 0.8, "")
+    else:
+        scenery.world_axes(world, 0.95)
+    world.caption("Intrinsic" if intrinsic else "Extrinsic", palette.text, bold=True)
+    world.caption(
+        "about the model's own, moving axes" if intrinsic else "about the world's fixed axes",
+        palette.muted,
+        1,
+    )
+    return stage.figure

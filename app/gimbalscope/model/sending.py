@@ -1,0 +1,31 @@
+"""Where a pose can be sent, so that workspaces need not know one another. The numbers are kept."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gimbalscope.core import Pose
+from gimbalscope.formats.values import QuaternionParts
+from gimbalscope.model import camera, rotation
+from gimbalscope.model.document import Document
+
+
+class Destination(NamedTuple):
+    title: str
+    workspace: str
+    receive: Callable[[Document, Pose], Document]
+
+
+def _to_rotation(document: Document, pose: Pose) -> Document:
+    turned = rotation.set_value(document, QuaternionParts(*pose.rotation.to_wxyz()))
+    return rotation.set_placement(turned, pose.position, pose.scale)
+
+
+def _to_camera(document: Document, pose: Pose) -> Document:
+    turned = camera.set_rotation(document, QuaternionParts(*pose.rotation.to_wxyz()))
+    return turned if pose.position is None else camera.set_position(turned, pose.position)
+
+
+DESTINATIONS = (
+    Destination("Rotation", "rotation", _to_rotation),
+    Destination("Camera", "camera", _to_camera),
+)

@@ -1,0 +1,71 @@
+"""The OpenGL that the views need, and a context for drawing without a window."""
+
+import os
+from functools import cache
+
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+from PySide6.QtOpenGL import QOpenGLFramebufferObject
+
+from gimbalscope.core import Refused
+from gimbalscope.figures.figure import Figure
+
+_REMEDY = (
+    "Update the graphics driver. On Linux, Mesa's software renderer is enough: install libgl1-mesa-dri "
+    "and set LIBGL_ALWAYS_SOFTWARE=1. In a virtual machine or a remote desktop, turn on 3D acceleration."
+)
+
+
+def request_opengl() -> None:
+    """Must come before the application is created."""
+    wanted = QSurfaceFormat()
+    wanted.setVersion(3, 3)
+    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    wanted.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+    QSurfaceFormat.setDefaultFormat(wanted)
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+
+
+class Offscreen:
+    """Making one proves that the views can draw. Raises `Refused` with the remedy if they cannot."""
+
+    def __init__(self) -> None:
+        self._context, self._surface = QOpenGLContext(), QOffscreenSurface()
+        if (group := QOpenGLContext.globalShareContext()) is not None:
+            self._context.setShareContext(group)
+        self._surface.create()
+        needs = "Gimbalscope needs OpenGL 3.3"
+        if not (self._context.create() and self._context.makeCurrent(self._surface)):
+            raise Refused("opengl", f"{needs}, and this display offers none.\n{_REMEDY}")
+        major, minor = self._context.format().majorVersion(), self._context.format().minorVersion()
+        if (major, minor) < (3, 3) or self._context.isOpenGLES():
+            raise Refused("opengl", f"{needs}, and this display offers only {major}.{minor}.\n{_REMEDY}")
+        # PyOpenGL guesses from the desktop session, which may not be what Qt chose.
+        if binding := {"xcb": "glx", "wayland": "egl"}.get(QGuiApplication.platformName()):
+            os.environ.setdefault("PYOPENGL_PLATFORM", binding)
+        from gimbalscope.render.renderer import Renderer
+        from gimbalscope.render.shared import ShaderError
+
+        try:
+            self._renderer = Renderer()
+        except ShaderError as error:
+            raise Refused("opengl", f"The graphics driver rejected a shader: {error}\n{_REMEDY}") from None
+        finally:
+            self._context.doneCurrent()
+
+    def picture(self, figure: Figure, ratio: float) -> QImage:
+        """Without labels."""
+        width, height = round(figure.width * ratio), round(figure.height * ratio)
+        self._context.makeCurrent(self._surface)
+        target = QOpenGLFramebufferObject(width, height)
+        self._renderer.draw(figure, target.handle(), width, height, multisample=True)
+        image = target.toImage()
+        del target
+        self._context.doneCurrent()
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+@cache
+def offscreen() -> Offscreen:
+    return Offscreen()

@@ -1,0 +1,170 @@
+"""Draws a figure's geometry into the current framebuffer."""
+
+import ctypes
+
+import numpy as np
+from OpenGL import GL
+
+from gimbalscope.core.vectors import Array
+from gimbalscope.figures.figure import Figure, Solid
+from gimbalscope.figures.meshes import Mesh
+from gimbalscope.figures.palette import rgb
+from gimbalscope.render import shared
+
+_UNLIT = np.zeros((3, 3), np.float32)
+_CLIP_PLANES = 6
+_SAMPLES = 4
+
+
+def _vertex_array(buffer: int, sizes: tuple[int, ...], indices: int = 0) -> int:
+    array = int(GL.glGenVertexArrays(1))
+    GL.glBindVertexArray(array)
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
+    GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, indices)
+    for location, size in enumerate(sizes):
+        GL.glEnableVertexAttribArray(location)
+        offset = ctypes.c_void_p(4 * sum(sizes[:location]))
+        GL.glVertexAttribPointer(location, size, GL.GL_FLOAT, False, 4 * sum(sizes), offset)
+    return array
+
+
+def _single(values: Array) -> np.ndarray:
+    return np.ascontiguousarray(values.clip(-1e30, 1e30), np.float32)
+
+
+def _switch(capability: int, on: bool) -> None:
+    (GL.glEnable if on else GL.glDisable)(capability)
+
+
+class Renderer:
+    """One for each context, since contexts do not share vertex arrays. Its context must be current."""
+
+    def __init__(self) -> None:
+        self._solid = shared.program("solid", "clip_from_model", "light_from_normal", "tint", "planes")
+        self._stroke, self._fill = shared.program("stroke", "target"), shared.program("fill")
+        self._stream = int(GL.glGenBuffers(1))
+        self._stroke_array = _vertex_array(self._stream, (4, 4, 4, 4, 2), shared.quad_indices())
+        self._fill_array = _vertex_array(self._stream, (4, 4))
+        self._mesh_arrays: dict[Mesh, int] = {}
+        self._multisampled = int(GL.glGenFramebuffers(1))
+        self._attachments = [int(name) for name in GL.glGenRenderbuffers(2)]
+        self._multisampled_size = (0, 0)
+        GL.glBindVertexArray(0)
+        name = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
+        self.is_software = any(
+            word in name for word in ("llvmpipe", "softpipe", "software", "swiftshader", "basic render")
+        )
+
+    def release(self) -> None:
+        """Frees what would otherwise outlive this context in the shared group."""
+        GL.glDeleteBuffers(1, [self._stream])
+        GL.glDeleteRenderbuffers(2, self._attachments)
+
+    def draw(self, figure: Figure, framebuffer: int, width: int, height: int, *, multisample: bool) -> None:
+        if multisample:
+            self._bind_multisampled(width, height)
+        else:
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        GL.glViewport(0, 0, width, height)
+        GL.glDisable(GL.GL_SCISSOR_TEST)
+        GL.glDisable(GL.GL_STENCIL_TEST)
+        GL.glDepthMask(True)
+        GL.glDepthFunc(GL.GL_LESS)
+        GL.glClearColor(*rgb(figure.background), 1.0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        target = (width, height, width / figure.width)
+
+        self._draw_fills(figure.backdrop)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        self._draw_solids([solid for solid in figure.solids if solid.tint[3] == 1])
+        GL.glDepthMask(False)
+        GL.glEnable(GL.GL_BLEND)
+        self._draw_strokes(figure.strokes, target)
+        self._draw_solids([solid for solid in figure.solids if solid.tint[3] < 1])
+        self._draw_fills(figure.fills)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        self._draw_strokes(figure.overlay, target)
+
+        GL.glDisable(GL.GL_BLEND)
+        GL.glDepthMask(True)
+        GL.glBindVertexArray(0)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
+        GL.glUseProgram(0)
+        if multisample:
+            GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+            GL.glBlitFramebuffer(
+                0, 0, width, height, 0, 0, width, height, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST
+            )
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+
+    def _bind_multisampled(self, width: int, height: int) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._multisampled)
+        if self._multisampled_size == (width, height):
+            return
+        self._multisampled_size = (width, height)
+        kinds = (
+            (GL.GL_RGBA8, GL.GL_COLOR_ATTACHMENT0),
+            (GL.GL_DEPTH24_STENCIL8, GL.GL_DEPTH_STENCIL_ATTACHMENT),
+        )
+        for buffer, (storage, attachment) in zip(self._attachments, kinds, strict=True):
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, _SAMPLES, storage, width, height)
+            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
+
+    def _draw_solids(self, solids: list[Solid]) -> None:
+        if not solids:
+            return
+        uniforms, planes_on = self._solid.uniforms, 0
+        GL.glUseProgram(self._solid.id)
+        GL.glEnable(GL.GL_CULL_FACE)
+        for solid in solids:
+            if solid.mesh not in self._mesh_arrays:
+                vertices, indices = shared.mesh_buffers(solid.mesh)
+                self._mesh_arrays[solid.mesh] = _vertex_array(vertices, (3, 3, 3), indices)
+            GL.glBindVertexArray(self._mesh_arrays[solid.mesh])
+            planes_on = self._use_planes(solid.planes, planes_on)
+            # A change of handedness anywhere on the way to clip space reverses the winding.
+            GL.glFrontFace(GL.GL_CW if np.linalg.det(solid.clip_from_model) > 0 else GL.GL_CCW)
+            light = _UNLIT if solid.light_from_normal is None else _single(solid.light_from_normal)
+            GL.glUniformMatrix4fv(uniforms["clip_from_model"], 1, True, _single(solid.clip_from_model))
+            GL.glUniformMatrix3fv(uniforms["light_from_normal"], 1, True, light)
+            GL.glUniform4f(uniforms["tint"], *solid.tint)
+            GL.glDrawElements(GL.GL_TRIANGLES, solid.mesh.triangles.size, GL.GL_UNSIGNED_INT, None)
+        self._use_planes(None, planes_on)
+        GL.glDisable(GL.GL_CULL_FACE)
+        GL.glFrontFace(GL.GL_CCW)
+
+    def _use_planes(self, planes: Array | None, planes_on: int) -> int:
+        count = 0 if planes is None else len(planes)
+        if count != planes_on:
+            _switch(GL.GL_CULL_FACE, count == 0)
+            for index in range(_CLIP_PLANES):
+                _switch(GL.GL_CLIP_DISTANCE0 + index, index < count)
+        if planes is not None:
+            GL.glUniform4fv(self._solid.uniforms["planes"], count, _single(planes))
+        return count
+
+    def _upload(self, rows: np.ndarray) -> None:
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._stream)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
+
+    def _draw_fills(self, fills: list[Array]) -> None:
+        if fills:
+            corners = _single(np.vstack(fills))
+            GL.glUseProgram(self._fill.id)
+            GL.glBindVertexArray(self._fill_array)
+            self._upload(corners)
+            GL.glDrawArrays(GL.GL_TRIANGLES, 0, len(corners))
+
+    def _draw_strokes(self, strokes: list[Array], target: tuple[float, float, float]) -> None:
+        if not strokes:
+            return
+        segments = _single(np.vstack(strokes))
+        GL.glUseProgram(self._stroke.id)
+        GL.glUniform3f(self._stroke.uniforms["target"], *target)
+        GL.glBindVertexArray(self._stroke_array)
+        for start in range(0, len(segments), shared.QUADS_PER_DRAW):
+            chunk = segments[start : start + shared.QUADS_PER_DRAW]
+            self._upload(np.repeat(chunk, 4, axis=0))
+            GL.glDrawElements(GL.GL_TRIANGLES, 6 * len(chunk), GL.GL_UNSIGNED_INT, None)

@@ -1,0 +1,58 @@
+"""Programs and mesh buffers. All views share one group of contexts, so each is made once."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from OpenGL import GL
+
+from gimbalscope.figures.meshes import Mesh
+from gimbalscope.resources import resource
+
+
+class ShaderError(RuntimeError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    id: int
+    uniforms: dict[str, int]
+
+
+@cache
+def program(name: str, *uniforms: str) -> Program:
+    linked = GL.glCreateProgram()
+    for stage, suffix in ((GL.GL_VERTEX_SHADER, "vert"), (GL.GL_FRAGMENT_SHADER, "frag")):
+        shader = GL.glCreateShader(stage)
+        GL.glShaderSource(shader, resource(f"shaders/{name}.{suffix}").read_text(encoding="utf-8"))
+        GL.glCompileShader(shader)
+        if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+            raise ShaderError(f"{name}.{suffix}: {GL.glGetShaderInfoLog(shader).decode(errors='replace')}")
+        GL.glAttachShader(linked, shader)
+        GL.glDeleteShader(shader)
+    GL.glLinkProgram(linked)
+    if not GL.glGetProgramiv(linked, GL.GL_LINK_STATUS):
+        raise ShaderError(f"{name}: {GL.glGetProgramInfoLog(linked).decode(errors='replace')}")
+    return Program(linked, {uniform: GL.glGetUniformLocation(linked, uniform) for uniform in uniforms})
+
+
+def _static_buffer(data: np.ndarray) -> int:
+    buffer = int(GL.glGenBuffers(1))
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
+    GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, data, GL.GL_STATIC_DRAW)
+    return buffer
+
+
+@cache
+def mesh_buffers(mesh: Mesh) -> tuple[int, int]:
+    """Vertices and indices. Meshes are built once and live as long as the process."""
+    return _static_buffer(mesh.vertices.astype(np.float32)), _static_buffer(mesh.triangles.astype(np.uint32))
+
+
+QUADS_PER_DRAW = 8192
+
+
+@cache
+def quad_indices() -> int:
+    return _static_buffer((4 * np.arange(QUADS_PER_DRAW)[:, None] + (0, 1, 2, 2, 1, 3)).astype(np.uint32))

@@ -1,0 +1,1 @@
+"""Qt: the window, the shared widgets, and one folder for each workspace."""

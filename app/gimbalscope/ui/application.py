@@ -1,0 +1,100 @@
+"""Starts Qt, checks that it can draw, and opens the window."""
+
+import os
+import signal
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QMessageLogContext, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from gimbalscope.core import Refused
+from gimbalscope.model.file import Contents
+from gimbalscope.render.context import offscreen, request_opengl
+from gimbalscope.ui import theme
+
+
+@dataclass(frozen=True)
+class Start:
+    file: Path | None = None
+    example: Contents | None = None
+    workspace: str | None = None
+    convention: str | None = None
+    paste: str | None = None
+    screenshot: Path | None = None
+    theme: str | None = None
+
+
+def _exit_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+    if kind != QtMsgType.QtFatalMsg:
+        print(message, file=sys.stderr)
+        return
+    display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY", "")
+    print(
+        f"gimbalscope: Qt could not open a window with OpenGL on display {display!r}.\n"
+        "Check that the display is running, that you may use it, and that its graphics driver is installed; "
+        f"or put `xvfb-run -a` before the command.\nQt says: {message.splitlines()[0]}",
+        file=sys.stderr,
+        flush=True,
+    )
+    os._exit(1)
+
+
+def home_folder() -> Path:
+    """For settings and restored work."""
+    standard = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+    return Path(os.environ.get("GIMBALSCOPE_HOME") or standard)
+
+
+def run(start: Start) -> int:
+    previous_handler = qInstallMessageHandler(_exit_instead_of_aborting)
+    request_opengl()
+    application = QApplication(["gimbalscope"])
+    application.setApplicationName("gimbalscope")
+    theme.prepare_application()
+    try:
+        offscreen()
+    except Refused as refusal:
+        # Started from a desktop, there is no terminal to read the message in.
+        if start.screenshot is None and application.platformName() != "offscreen" and not _has_terminal():
+            print(f"gimbalscope: {refusal}", file=sys.stderr, flush=True)
+            QMessageBox.critical(None, "Gimbalscope", str(refusal))
+            return 1
+        raise
+    qInstallMessageHandler(previous_handler)
+    # These import PyOpenGL, which must not choose its binding before Qt has.
+    from gimbalscope.ui import pictures
+    from gimbalscope.ui.window import MainWindow
+
+    window = MainWindow(None if start.screenshot else home_folder(), start.theme)
+    taken = start.file is None or window.files.open(start.file)
+    refusal_notice = None if taken else window.store.notice
+    if start.example:
+        window.files.adopt("Open example", start.example)
+    if start.workspace:
+        window.open_workspace(start.workspace)
+    if start.convention:
+        window.set_convention(start.convention)
+    if start.paste is not None and not window.workspace.paste(start.paste):
+        refusal_notice = refusal_notice or window.store.notice
+    if refusal_notice:
+        if start.screenshot:
+            raise Refused("start", refusal_notice.text)
+        print(f"gimbalscope: {refusal_notice.text}", file=sys.stderr)
+        window.store.notify(refusal_notice)
+    window.show()
+    if start.screenshot is None:
+        # The work is on disk already, so Ctrl+C may end the process at once.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        return application.exec()
+    window.workspace.current_viewport().frameSwapped.connect(
+        lambda: QTimer.singleShot(0, lambda: application.exit())
+    )
+    application.exec()
+    pictures.save(window.grab().toImage(), start.screenshot)
+    return 0
+
+
+def _has_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()

@@ -1,0 +1,58 @@
+"""The Help menu's two pages."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox, QWidget
+
+from gimbalscope import __version__
+from gimbalscope.ui.widgets.basics import Text
+
+_CONTROLS = {
+    "In a view": (
+        ("Drag a ring, the model or a point", "Move it; Ctrl snaps a ring to 15°, Esc cancels"),
+        ("Drag elsewhere, two fingers, arrow keys", "Orbit"),
+        ("The same with Shift; middle button", "Pan"),
+        ("Wheel, pinch, + and −", "Zoom"),
+        ("1 to 6, or click the compass", "Look along an axis"),
+        ("F; Home", "Frame all; the first view"),
+    ),
+    "In a number field": (
+        ("Type", "A number or an expression: pi/2, 1,5, 30°"),
+        ("Drag sideways; Up and Down", "Scrub; Shift is finer, Ctrl coarser"),
+        ("Esc", "Take back what was typed"),
+    ),
+    "Anywhere": (
+        ("Ctrl+V, or drop text", "Read what an engine printed"),
+        ("Ctrl+C", "Copy the pose as this engine's code"),
+        ("Ctrl+Z; Ctrl+Shift+Z", "Undo; redo"),
+        ("Ctrl+1, Ctrl+2, …", "Go to a workspace"),
+        ("Ctrl+K; Ctrl+R", "Choose the convention; degrees or radians"),
+        ("Ctrl+[; Ctrl+]", "Show or hide the side panels"),
+    ),
+}
+
+
+def show_controls(window: QWidget) -> None:
+    page, grid = QDialog(window), QGridLayout()
+    page.setWindowTitle("Mouse and Keys")
+    page.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    grid.setContentsMargins(20, 6, 20, 18)
+    grid.setHorizontalSpacing(28)
+    for title, controls in _CONTROLS.items():
+        heading = Text(title, bold=True)
+        heading.setContentsMargins(0, 10, 0, 0)
+        grid.addWidget(heading, grid.rowCount(), 0)
+        for how, what in controls:
+            line = grid.rowCount()
+            grid.addWidget(Text(how), line, 0)
+            grid.addWidget(Text(what, "muted"), line, 1)
+    page.setLayout(grid)
+    page.show()
+
+
+def show_about(window: QWidget) -> None:
+    QMessageBox.about(
+        window,
+        "About Gimbalscope",
+        f"Gimbalscope {__version__}\n\nA workbench for 3D rotations, transforms and cameras.\n"
+        "MIT licence. Uses Qt under the LGPL.",
+    )

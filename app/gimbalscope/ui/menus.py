@@ -1,0 +1,179 @@
+"""The menus. Each command is a record, and the menus are made from the list."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from gimbalscope.formats.writers import WRITERS
+from gimbalscope.model import rotation
+from gimbalscope.model.examples import load_examples
+from gimbalscope.ui import help_pages, pictures, theme
+from gimbalscope.ui.workspaces import WORKSPACES
+
+if TYPE_CHECKING:
+    from gimbalscope.ui.window import MainWindow
+
+_Key = QKeySequence.StandardKey
+
+
+class Command(NamedTuple):
+    id: str
+    title: str
+    run: Callable[[], object]
+    keys: _Key | str = ""
+
+
+def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | None]]:
+    files, store = window.files, window.store
+    undo, redo = (
+        store.history.createUndoAction(window, "&Undo"),
+        store.history.createRedoAction(window, "&Redo"),
+    )
+    undo.setShortcuts(_Key.Undo)
+    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+    return {
+        "&File": [
+            Command("new", "&New", files.new, _Key.New),
+            Command("open", "&Open…", files.open_with_dialog, _Key.Open),
+            _filled_when_shown(window, "&Earlier Unsaved Work", _fill_earlier),
+            None,
+            Command("save", "&Save", files.save, _Key.Save),
+            Command("save-as", "Save &As…", files.save_with_dialog, "Ctrl+Shift+S"),
+            Command(
+                "picture",
+                "Save &Picture of View…",
+                lambda: pictures.save_with_dialog(store, window.workspace.current_viewport()),
+                "Ctrl+Shift+P",
+            ),
+            None,
+            Command("quit", "&Quit", window.close, "Ctrl+Q"),
+        ],
+        "&Edit": [
+            undo,
+            redo,
+            None,
+            Command("copy", "&Copy as Code", window.copy_as, _Key.Copy),
+            copy_menu(window),
+            Command("paste", "&Paste", window.paste_clipboard, _Key.Paste),
+            None,
+            _filled_when_shown(window, "&Keep the Rotation's Numbers, Read Them As", _fill_reinterpret),
+        ],
+        "&View": [
+            *(
+                Command(name, name.capitalize(), partial(window.open_workspace, name), f"Ctrl+{number}")
+                for number, name in enumerate(WORKSPACES, 1)
+            ),
+            None,
+            Command("editors", "Show or Hide &Editors", partial(window.toggle_panel, "left"), "Ctrl+["),
+            Command("findings", "Show or Hide &Findings", partial(window.toggle_panel, "right"), "Ctrl+]"),
+            Command(
+                "unit",
+                "Switch &Degrees and Radians",
+                lambda: window.set_angle_unit("degrees" if store.radians else "radians"),
+                "Ctrl+R",
+            ),
+            Command("convention", "Choose &Convention", lambda: window.convention.showPopup(), "Ctrl+K"),
+            _filled_when_shown(window, "&Theme", _fill_themes),
+        ],
+        "E&xamples": [],
+        "&Help": [
+            Command("keys", "&Mouse and Keys", lambda: help_pages.show_controls(window), "F1"),
+            Command("about", "&About Gimbalscope", lambda: help_pages.show_about(window)),
+        ],
+    }
+
+
+def fill(bar: QMenuBar, window: MainWindow) -> dict[str, QAction]:
+    actions = {}
+    for title, entries in _commands(window).items():
+        menu = QMenu(title, window) if entries else _filled_when_shown(window, title, _fill_examples)
+        bar.addMenu(menu)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, QMenu):
+                menu.addMenu(entry)
+            elif isinstance(entry, QAction):
+                menu.addAction(entry)
+            else:
+                actions[entry.id] = _add(menu, entry.title, entry.run)
+                actions[entry.id].setShortcut(QKeySequence(entry.keys))
+    return actions
+
+
+def _add(menu: QMenu, title: str, run: Callable[[], object]) -> QAction:
+    action = menu.addAction(title)
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def _filled_when_shown(
+    window: MainWindow, title: str, fill_menu: Callable[[QMenu, MainWindow], None]
+) -> QMenu:
+    menu = QMenu(title, window)
+
+    def refill() -> None:
+        menu.clear()
+        fill_menu(menu, window)
+
+    menu.addAction("…")  # macOS leaves out a menu that is empty
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def copy_menu(window: MainWindow) -> QMenu:
+    menu = QMenu("Copy &As", window)
+    for is_code in (True, False):
+        for writer_id, writer in WRITERS.items():
+            if writer.is_code == is_code:
+                _add(menu, writer.title, partial(window.copy_as, writer_id))
+        menu.addSeparator()
+    return menu
+
+
+def _fill_examples(menu: QMenu, window: MainWindow) -> None:
+    examples = load_examples().values()
+    for workspace in WORKSPACES:
+        menu.addAction(workspace.capitalize()).setEnabled(False)
+        for example in examples:
+            if example.place.workspace == workspace:
+                _add(
+                    menu, f"   {example.document.title}", partial(window.files.adopt, "Open example", example)
+                )
+        menu.addSeparator()
+
+
+def _fill_earlier(menu: QMenu, window: MainWindow) -> None:
+    paths = window.files.recovery.earlier() if window.files.recovery else []
+    for path in paths:
+        _add(
+            menu,
+            path.stem.rpartition(" ")[0].replace(".", ":"),
+            partial(window.files.open, path, as_copy=True),
+        )
+    if not paths:
+        menu.addAction("None").setEnabled(False)
+
+
+def _fill_reinterpret(menu: QMenu, window: MainWindow) -> None:
+    def reinterpret(convention_id: str) -> None:
+        window.store.edit_or_tell(
+            "Keep the numbers", lambda document: rotation.reinterpret(document, convention_id)
+        )
+        window.open_workspace("rotation")
+
+    for convention in window.store.document.known.values():
+        if convention.id != window.store.document.convention:
+            _add(menu, convention.name.replace("&", "&&"), partial(reinterpret, convention.id))
+
+
+def _fill_themes(menu: QMenu, window: MainWindow) -> None:
+    for name in theme.THEMES:
+        action = _add(menu, name.capitalize(), partial(window.set_theme, name))
+        action.setCheckable(True)
+        action.setChecked(name == window.theme_name)

@@ -1,0 +1,48 @@
+"""Pictures of a view or of the window, and thumbnails of a pose."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gimbalscope.core import Convention, Refused, Rotation
+from gimbalscope.figures.figure import Figure
+from gimbalscope.figures.thumbnail import thumbnail_figure
+from gimbalscope.formats.files import write_atomically
+from gimbalscope.render.context import offscreen
+from gimbalscope.ui.store import Notice, Store
+from gimbalscope.ui.widgets.viewport import Viewport
+
+
+def save(image: QImage, path: Path) -> None:
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in ("png", "jpg", "jpeg"):
+        raise Refused("file", f"Cannot write {path}: a picture's name must end in .png or .jpg.")
+    buffer = QBuffer()
+    if not QImageWriter(buffer, kind.encode()).write(image):
+        raise Refused("file", f"Cannot encode {path}.")
+    write_atomically(path, bytes(buffer.data().data()))
+
+
+def save_with_dialog(store: Store, viewport: Viewport) -> None:
+    image = viewport.grabFramebuffer()
+    name, _ = QFileDialog.getSaveFileName(viewport, "Save Picture", "view.png", "Pictures (*.png *.jpg)")
+    if name:
+        path = Path(name if Path(name).suffix else f"{name}.png")
+        try:
+            save(image, path)
+        except Refused as refusal:
+            store.notify(Notice(str(refusal), "error"))
+        else:
+            store.notify(Notice(f"Saved the picture as {path.name}."))
+
+
+def render(figure: Figure) -> QImage:
+    return offscreen().picture(figure, max(screen.devicePixelRatio() for screen in QApplication.screens()))
+
+
+def thumbnail(
+    store: Store, rotation: Rotation, convention: Convention, ghost: Rotation | None = None
+) -> QImage:
+    return render(thumbnail_figure(store.palette, convention, rotation, ghost))

@@ -1,0 +1,127 @@
+import random
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from gimbalscope.core import Finding, Pose
+from gimbalscope.formats.values import Given
+from gimbalscope.model import rotation
+from gimbalscope.model.forms import Forms
+from gimbalscope.ui.pasting import paste_pose
+from gimbalscope.ui.rotation.comparison import comparison
+from gimbalscope.ui.rotation.engines_panel import EnginesPanel
+from gimbalscope.ui.rotation.gimbal_view import GimbalView
+from gimbalscope.ui.rotation.lock_panel import LockPanel
+from gimbalscope.ui.rotation.placement import PlacementEditor
+from gimbalscope.ui.rotation.side_by_side_view import SideBySideView
+from gimbalscope.ui.rotation.steps_view import StepsView
+from gimbalscope.ui.rotation.two_ways_view import TwoWaysView
+from gimbalscope.ui.rotation.view import RotationView
+from gimbalscope.ui.store import Edit, Store
+from gimbalscope.ui.widgets.basics import bar, column, frame, row, rule
+from gimbalscope.ui.widgets.cards import FindingCards
+from gimbalscope.ui.widgets.controls import Segments, button
+from gimbalscope.ui.widgets.rotation_editors import (
+    AxisAngleEditor,
+    EulerEditor,
+    MatrixEditor,
+    QuaternionEditor,
+    RotationVectorEditor,
+)
+from gimbalscope.ui.workspace import Workspace
+
+_VIEWS: dict[str, tuple[str, type[RotationView]]] = {
+    "gimbal": ("Gimbal", GimbalView),
+    "steps": ("Step by step", StepsView),
+    "two-ways": ("Matrix vs quaternion", TwoWaysView),
+    "side-by-side": ("Side by side", SideBySideView),
+}
+
+
+class RotationWorkspace(Workspace):
+    name = "rotation"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.forms: Forms = rotation.shown_forms(store.document)
+        self.euler = EulerEditor(store, self._set_value, self._set_order)
+        self.quaternion, self.axis_angle = (
+            QuaternionEditor(store, self._set_value),
+            AxisAngleEditor(store, self._set_value),
+        )
+        self.rotvec, self.matrix = (
+            RotationVectorEditor(store, self._set_value),
+            MatrixEditor(store, self._set_value),
+        )
+        self._editors = (self.euler, self.quaternion, self.axis_angle, self.rotvec, self.matrix)
+        self.placement = PlacementEditor(store)
+        commands: tuple[tuple[str, str, Edit], ...] = (
+            ("Negate", "The other quaternion of the same rotation", rotation.negate),
+            ("Invert", "The pose that undoes this one", rotation.invert),
+            ("Reset", "No rotation", rotation.reset),
+            ("Random", "Uniform over all rotations", lambda d: rotation.randomise(d, random.Random())),
+        )
+        buttons = row(
+            *(button(title, partial(store.edit_or_tell, title, edit), tip) for title, tip, edit in commands)
+        )
+
+        self.tabs = Segments({key: title for key, (title, _) in _VIEWS.items()})
+        self.tabs.chosen.connect(self.show_view)
+        self.views: dict[str, RotationView] = {}
+        self._stack = QStackedWidget()
+        self.findings, self.lock = FindingCards(), LockPanel(store, self._set_value)
+        self.engines, self._comparison = EnginesPanel(store), comparison()
+        self.assemble(
+            (*self._editors, buttons, self.placement),
+            frame(column(bar(self.tabs, None), rule(), self._stack, spacing=0)),
+            (self.lock, self.findings, self.engines, self._comparison),
+            (304, 276),
+        )
+        self.show_view("gimbal")
+
+    def _set_value(self, value: Given) -> Finding | None:
+        return self.store.edit("Edit rotation", lambda document: rotation.set_value(document, value))
+
+    def _set_order(self, sequence: str | None) -> None:
+        self.store.edit("Change Euler order", lambda document: rotation.set_order(document, sequence))
+
+    @property
+    def view(self) -> str:
+        return self.tabs.key
+
+    def show_view(self, view: str) -> None:
+        view = view if view in _VIEWS else "gimbal"
+        if view not in self.views:
+            self.views[view] = _VIEWS[view][1](self.store, self.forms)
+            self._stack.addWidget(self.views[view])
+            self.adopt_viewports(self.views[view])
+        self.tabs.show_key(view)
+        self._stack.setCurrentWidget(self.views[view])
+        self._comparison.setVisible(view == "two-ways")
+        self.lock.setHidden(view == "two-ways")
+        self.engines.setHidden(view == "two-ways")
+        self.refresh()
+
+    def refresh(self) -> None:
+        forms = self.forms = rotation.shown_forms(
+            self.store.document, self.forms, dragging=self.store.dragging
+        )
+        for editor in self._editors:
+            editor.show_forms(forms)
+        pose = self.pose()
+        self.placement.show_pose(pose)
+        self.findings.show_findings(rotation.findings(forms))
+        if not self.lock.isHidden():
+            self.lock.show_forms(forms)
+            self.engines.show_pose(pose)
+        if self.view in self.views:
+            self.views[self.view].show_forms(forms)
+
+    def paste(self, text: str) -> bool:
+        return paste_pose(self.store, text, rotation.paste, self.forms.sequence)
+
+    def pose(self) -> Pose:
+        return rotation.shown_pose(self.store.document)
+
+
+create = RotationWorkspace

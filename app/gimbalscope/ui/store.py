@@ -1,0 +1,151 @@
+"""The one place that holds the document. Gestures edit it; everything on screen is recomputed from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage, QUndoCommand, QUndoStack
+
+from gimbalscope.core import Finding, Refused
+from gimbalscope.figures.palette import DARK, Palette
+from gimbalscope.model.document import Document
+from gimbalscope.model.validation import validate
+
+Edit = Callable[[Document], Document]
+
+
+@dataclass
+class Source:
+    """Where a document came from. Undoing an Open goes back to the earlier source too."""
+
+    path: Path | None
+    saved: Document | None
+
+
+@dataclass(frozen=True)
+class Choice:
+    title: str
+    run: Callable[[], object]
+    picture: QImage | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message in place, with its remedies as buttons. The next edit clears it."""
+
+    text: str
+    tone: str = "accent"
+    findings: tuple[Finding, ...] = ()
+    choices: tuple[Choice, ...] = field(default=())
+    choices_title: str = ""
+
+
+class _Step(QUndoCommand):
+    def __init__(self, store: Store, label: str, document: Document, source: Source, gesture: object) -> None:
+        super().__init__(label)
+        self._store, self.gesture = store, gesture
+        self.before, self.after = (store.document, store.source), (document, source)
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand, /) -> bool:
+        if self.gesture is None or not isinstance(other, _Step) or other.gesture is not self.gesture:
+            return False
+        self.after = other.after
+        self.setObsolete(self.after == self.before)
+        return True
+
+    def redo(self) -> None:
+        self._store.show(*self.after)
+
+    def undo(self) -> None:
+        self._store.show(*self.before)
+
+
+class Store(QObject):
+    changed = Signal()
+    notice_changed = Signal()
+    workspace_requested = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document()
+        self.source = Source(None, self.document)
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(1000)
+        self.notice: Notice | None = None
+        self.radians = False
+        self.palette: Palette = DARK
+        self.dragging = False
+        self._gesture: object = None
+
+    @property
+    def modified(self) -> bool:
+        return self.document != self.source.saved
+
+    def show(self, document: Document, source: Source) -> None:
+        """Sets the state without a step in the history."""
+        self.document, self.source = document, source
+        self.notify(None)
+        self.changed.emit()
+
+    def edit(self, label: str, edit: Edit) -> Finding | None:
+        """Returns why the edit was refused, if it was."""
+        try:
+            document = edit(self.document)
+            validate(document)
+        except Refused as refusal:
+            # On the way to a refused 200, the accepted 2 and 20 must not stay behind.
+            if not self.dragging:
+                self.cancel(self._gesture)
+            return refusal.finding
+        if document != self.document:
+            self.history.push(_Step(self, label, document, self.source, self._gesture))
+        return None
+
+    def edit_or_tell(self, label: str, edit: Edit) -> bool:
+        """For edits that have no place of their own to show a refusal."""
+        if refusal := self.edit(label, edit):
+            self.notify(Notice(refusal.message, "error"))
+        return refusal is None
+
+    def replace(self, label: str, document: Document, source: Source) -> None:
+        self.history.push(_Step(self, label, document, source, None))
+
+    @contextmanager
+    def gesture(self, token: object, *, dragging: bool = False) -> Iterator[None]:
+        """Edits made under one token are one step in the history."""
+        self._gesture, self.dragging = token, dragging
+        try:
+            yield
+        finally:
+            self._gesture = None
+
+    def cancel(self, token: object) -> None:
+        """Takes back what a gesture has done so far."""
+        last = self.history.command(self.history.index() - 1) if self.history.index() else None
+        if token is not None and isinstance(last, _Step) and last.gesture is token:
+            self.history.push(_Step(self, "", *last.before, token))
+
+    def end_drag(self) -> None:
+        if self.dragging:
+            self.dragging = False
+            self.changed.emit()
+
+    def notify(self, notice: Notice | None) -> None:
+        if notice is not self.notice:
+            self.notice = notice
+            self.notice_changed.emit()
+
+    def set_radians(self, radians: bool) -> None:
+        self.radians = radians
+        self.changed.emit()
+
+    def set_palette(self, palette: Palette) -> None:
+        self.palette = palette
+        self.changed.emit()

@@ -1,0 +1,130 @@
+"""Labels, layouts and panels."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
+
+from gimbalscope.ui.theme import number_font
+
+Part = QWidget | QLayout | None  # None is a stretch
+Margins = tuple[int, int, int, int]
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: tuple[Part, ...], spacing: int, margins: Margins
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 4, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 4, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margins)
+
+
+def frame(layout: QLayout, name: str = "") -> QFrame:
+    """`name` picks its look in the style sheet."""
+    widget = QFrame()
+    widget.setObjectName(name)
+    widget.setLayout(layout)
+    return widget
+
+
+def bar(*parts: Part) -> QFrame:
+    widget = frame(row(*parts, spacing=6, margins=(8, 5, 8, 5)), "bar")
+    widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+    return widget
+
+
+def rule(*, vertical: bool = False) -> QFrame:
+    line = QFrame()
+    line.setObjectName("rule")
+    (line.setFixedWidth if vertical else line.setFixedHeight)(1)
+    return line
+
+
+def panel(*parts: Part, spacing: int = 13) -> QScrollArea:
+    """A side panel, which scrolls rather than clips."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame(column(*parts, None, spacing=spacing, margins=(12, 10, 12, 8)), "panel"))
+    return area
+
+
+def set_style_property(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+class Text(QLabel):
+    """Plain text, whatever it holds: users' words are never read as markup."""
+
+    def __init__(
+        self, text: str = "", tone: str = "", *, bold: bool = False, wrap: bool = False, size: int = 12
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("tone", tone)
+        self.setWordWrap(wrap)
+        font = self.font()
+        font.setBold(bold)
+        font.setPixelSize(size)
+        self.setFont(font)
+        if wrap:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            # One long word must not widen the panel.
+            self.setMinimumWidth(1)
+
+    def set_tone(self, tone: str) -> None:
+        set_style_property(self, "tone", tone)
+
+    def show_text(self, text: str) -> None:
+        """Takes no room when there is nothing to say."""
+        self.setText(text)
+        self.setHidden(not text)
+
+
+class Numbers(Text):
+    """Selectable digits of one width."""
+
+    def __init__(self, name: str, tone: str = "", size: int = 12) -> None:
+        super().__init__("", tone)
+        self.setAccessibleName(name)
+        self.setFont(number_font(size))
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+
+class Elided(Text):
+    """One line that gives way with an ellipsis."""
+
+    def __init__(self, text: str = "", tone: str = "muted", size: int = 11) -> None:
+        super().__init__(text, tone, size=size)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+def section(title: str, *parts: Part, beside: tuple[Part, ...] = ()) -> QFrame:
+    """A heading, with notes or small buttons at its right, over its content."""
+    heading = Text(title, bold=True)
+    heading.setMinimumHeight(18)
+    return frame(column(row(heading, None, *beside, spacing=6), *parts))

@@ -1,0 +1,53 @@
+"""A play button that runs on elapsed time, and stops when hidden."""
+
+from PySide6.QtCore import QVariantAnimation, Signal
+from PySide6.QtGui import QHideEvent
+
+from gimbalscope.ui.store import Store
+from gimbalscope.ui.widgets.controls import IconButton
+
+
+class Player(IconButton):
+    requested = Signal()
+    advanced = Signal(float)
+    stopped = Signal(bool)  # whether it got to the end
+
+    def __init__(self, store: Store, tip: str) -> None:
+        super().__init__(store, "play", tip, self._toggle)
+        self._animation = QVariantAnimation(self)
+        self._animation.valueChanged.connect(self._advance)
+        self._animation.finished.connect(lambda: self._end(True))
+
+    @property
+    def playing(self) -> bool:
+        return self._animation.state() == QVariantAnimation.State.Running
+
+    def play(self, start: float, end: float, seconds: float) -> None:
+        self._animation.stop()
+        self._animation.setStartValue(float(start))
+        self._animation.setEndValue(float(end))
+        self._animation.setDuration(max(round(1000 * seconds), 1))
+        self.set_icon_name("pause")
+        self._animation.start()
+
+    def stop(self) -> None:
+        if self.playing:
+            self._animation.stop()
+            self._end(False)
+
+    def _advance(self, value: float) -> None:
+        if self.playing:
+            self.advanced.emit(value)
+
+    def _end(self, finished: bool) -> None:
+        self.set_icon_name("play")
+        self.stopped.emit(finished)
+
+    def _toggle(self) -> None:
+        if self.playing:
+            self.stop()
+        else:
+            self.requested.emit()
+
+    def hideEvent(self, event: QHideEvent, /) -> None:
+        self.stop()

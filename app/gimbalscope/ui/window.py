@@ -1,0 +1,220 @@
+"""The main window: the bar, the rail of workspaces and the status line."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget, QToolButton
+
+from gimbalscope.core import CONVENTIONS
+from gimbalscope.figures.scenery import signed
+from gimbalscope.formats.values import layout_for
+from gimbalscope.formats.writers import WRITERS, native_writer, write_pose
+from gimbalscope.model.file import Place
+from gimbalscope.model.rotation import shown_sequence
+from gimbalscope.ui import menus, theme
+from gimbalscope.ui.files import Files
+from gimbalscope.ui.recovery import Recovery
+from gimbalscope.ui.store import Notice, Store
+from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row
+from gimbalscope.ui.widgets.controls import Chooser, IconButton, MenuButton, Segments, button
+from gimbalscope.ui.workspace import Workspace
+from gimbalscope.ui.workspaces import WORKSPACES
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path | None = None, theme_name: str | None = None) -> None:
+        """`home` is the folder for settings and restored work. Without it, neither is read or written."""
+        super().__init__()
+        self.store = Store(self)
+        self._settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat) if home else None
+        self.theme_name = theme_name or self._setting("theme", theme.THEMES)
+        self.store.radians = self._setting("angles", ("degrees", "radians")) == "radians"
+        self._workspaces: dict[str, Workspace] = {}
+        self._stack = QStackedWidget()
+        self._rail = {name: self._rail_button(name) for name in WORKSPACES}
+        self._apply_theme()
+        self.files = Files(self.store, self, self, None)
+        self._build()
+        self.setAcceptDrops(True)
+        self.setMinimumSize(960, 560)
+        self._size_up()
+        self.store.changed.connect(self._refresh)
+        self.store.notice_changed.connect(self._show_notice)
+        self.store.workspace_requested.connect(self.open_workspace)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        if home:
+            self.files.recovery = Recovery(self.store, self, home)
+        if not self._workspaces:
+            self.open_workspace("rotation")
+        self._refresh()
+
+    def _setting(self, key: str, allowed: tuple[str, ...]) -> str:
+        value = self._settings.value(key) if self._settings else None
+        return str(value) if value in allowed else allowed[0]
+
+    def _remember(self, key: str, value: object) -> None:
+        if self._settings:
+            self._settings.setValue(key, value)
+
+    def _size_up(self) -> None:
+        geometry = self._settings.value("geometry") if self._settings else None
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(QSize(1440, 860).boundedTo(self.screen().availableSize()))
+
+    def _rail_button(self, name: str) -> QToolButton:
+        widget = QToolButton()
+        widget.setObjectName("railButton")
+        widget.setText(name.capitalize())
+        widget.setToolTip(WORKSPACES[name])
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        widget.setIconSize(QSize(24, 24))
+        widget.setFixedWidth(62)
+        widget.setCheckable(True)
+        widget.setAutoExclusive(True)
+        widget.clicked.connect(lambda: self.open_workspace(name))
+        return widget
+
+    def _build(self) -> None:
+        store, menu_bar = self.store, QMenuBar()
+        self.actions_by_id = menus.fill(menu_bar, self)
+        self.convention = Chooser(store, "Convention")
+        self.convention.setToolTip("The engine whose numbers are shown. The pose itself stays as it is.")
+        self.convention.setMinimumWidth(120)
+        self.convention.chosen.connect(self.set_convention)
+        self.units = Segments({"degrees": "deg", "radians": "rad"})
+        self.units.chosen.connect(self.set_angle_unit)
+        tools = row(
+            Text("Convention", "muted"),
+            self.convention,
+            self.units,
+            button("Paste", self.paste_clipboard, "Read what an engine printed (Ctrl+V)"),
+            MenuButton(store, "Copy as", menus.copy_menu(self)),
+            IconButton(store, "panel-left", "Show or hide the editors", partial(self.toggle_panel, "left")),
+            IconButton(
+                store, "panel-right", "Show or hide the findings", partial(self.toggle_panel, "right")
+            ),
+            spacing=8,
+        )
+        bar = row(menu_bar, tools, margins=(6, 5, 8, 5))
+        bar.setStretch(0, 1)
+        bar.setAlignment(menu_bar, Qt.AlignmentFlag.AlignVCenter)
+        rail = frame(column(*self._rail.values(), None, margins=(5, 8, 5, 8)), "rail")
+        self.setCentralWidget(
+            frame(column(frame(bar, "topBar"), row(rail, self._stack, spacing=0), spacing=0))
+        )
+        self.summary, self.message = Elided(), Elided()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        status = row(self.summary, self.message, spacing=12, margins=(8, 2, 8, 2))
+        status.setStretch(0, 3)
+        status.setStretch(1, 2)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addPermanentWidget(frame(status), 1)
+
+    @property
+    def workspace(self) -> Workspace:
+        current = self._stack.currentWidget()
+        assert isinstance(current, Workspace)
+        return current
+
+    def open_workspace(self, name: str) -> None:
+        if name not in self._workspaces:
+            self._workspaces[name] = import_module(f"gimbalscope.ui.{name}.workspace").create(self.store)
+            self._stack.addWidget(self._workspaces[name])
+        self._stack.setCurrentWidget(self._workspaces[name])
+        self._rail[name].setChecked(True)
+        self.workspace.current_viewport().setFocus()
+        self.store.changed.emit()
+
+    @property
+    def place(self) -> Place:
+        return Place(self.workspace.name, self.workspace.view)
+
+    def go_to(self, place: Place) -> None:
+        self.open_workspace(place.workspace if place.workspace in WORKSPACES else "rotation")
+        self.workspace.show_view(place.view)
+
+    def set_convention(self, convention_id: str) -> None:
+        self.store.edit_or_tell(
+            "Switch convention", lambda document: replace(document, convention=convention_id)
+        )
+
+    def set_angle_unit(self, unit: str) -> None:
+        self._remember("angles", unit)
+        self.store.set_radians(unit == "radians")
+
+    def set_theme(self, name: str) -> None:
+        self.theme_name = name
+        self._remember("theme", name)
+        self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        palette = theme.palette_for(self.theme_name)
+        theme.apply_palette(self, palette)
+        for name, widget in self._rail.items():
+            widget.setIcon(theme.icon(name, palette.text))
+        self.store.set_palette(palette)
+
+    def toggle_panel(self, side: str) -> None:
+        panel = self.workspace.left if side == "left" else self.workspace.right
+        panel.setHidden(not panel.isHidden())
+
+    def paste_clipboard(self) -> None:
+        self.workspace.paste(QGuiApplication.clipboard().text())
+
+    def copy_as(self, writer_id: str | None = None) -> None:
+        convention = self.store.document.shown
+        writer_id = writer_id or native_writer(convention)
+        text = write_pose(self.workspace.pose(), convention, writer_id, self.workspace.role)
+        QGuiApplication.clipboard().setText(text)
+        writer = WRITERS[writer_id]
+        axes = CONVENTIONS[writer.convention] if writer.convention else convention
+        self.store.notify(Notice(f"Copied as {writer.title}, in {axes.name}'s axes."))
+
+    def _show_notice(self) -> None:
+        notice = self.store.notice
+        self.message.setText(notice.text.partition("\n")[0] if notice else "")
+        self.message.set_tone("error" if notice and notice.tone == "error" else "muted")
+        if notice and self._workspaces:
+            if notice.tone == "error" or notice.choices or notice.findings:
+                self.workspace.right.show()
+            self.workspace.right.verticalScrollBar().setValue(0)
+
+    def _refresh(self) -> None:
+        store, document = self.store, self.store.document
+        if not self._workspaces:
+            return
+        self.convention.set_options({key: convention.name for key, convention in document.known.items()})
+        self.convention.show_key(document.convention)
+        self.units.show_key("radians" if store.radians else "degrees")
+        sequence = shown_sequence(document) if self.workspace.name == "rotation" else None
+        self.summary.setText(
+            document.shown.summary.replace(" -", " −")
+            + signed(f" · R = {layout_for(document.shown, sequence).product}")
+        )
+        name = store.source.path.name if store.source.path else document.title[:60] or "Untitled"
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — Gimbalscope")
+        self.setWindowModified(store.modified)
+
+    def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent, /) -> None:
+        data = event.mimeData()
+        if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+            self.files.open(Path(paths[0]))
+        else:
+            self.workspace.paste(data.text())
+        # Never a move: the editor that the text came from would delete it.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent, /) -> None:
+        self._remember("geometry", self.saveGeometry())
+        if self.files.recovery:
+            self.files.recovery.close()
+        super().closeEvent(event)

@@ -1,0 +1,105 @@
+"""What every workspace has: editors at the left, views in the middle, findings at the right."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QMenu, QSplitter, QWidget
+
+from gimbalscope.core import Pose
+from gimbalscope.core.axis_change import Role
+from gimbalscope.model.sending import DESTINATIONS
+from gimbalscope.ui import pictures
+from gimbalscope.ui.store import Store
+from gimbalscope.ui.widgets.basics import Part, column, frame, panel
+from gimbalscope.ui.widgets.caption import Caption
+from gimbalscope.ui.widgets.cards import NoticeCard
+from gimbalscope.ui.widgets.viewport import AXIS_VIEWS, Viewport
+
+
+class Workspace(QSplitter):
+    name = ""
+    role: Role = "object"  # how its pose is carried into another engine's axes
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.setHandleWidth(1)
+
+    def assemble(
+        self, left: tuple[Part, ...], centre: QWidget, right: tuple[Part, ...], widths: tuple[int, int]
+    ) -> None:
+        self.left, self.right = panel(*left), panel(NoticeCard(self.store), *right)
+        middle = column(Caption(self.store), centre, spacing=0)
+        middle.setStretch(1, 1)
+        for widget in (self.left, frame(middle, "centre"), self.right):
+            self.addWidget(widget)
+        self.left.setMinimumWidth(widths[0])
+        self.right.setMinimumWidth(widths[1])
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes([widths[0], 10_000, widths[1]])
+        self.adopt_viewports(centre)
+        self.store.changed.connect(self._refresh_if_shown)
+        self.refresh()
+
+    def adopt_viewports(self, view: QWidget) -> None:
+        for viewport in view.findChildren(Viewport):
+            viewport.menu_requested.connect(self._show_menu)
+
+    def refresh(self) -> None:
+        """Recomputes everything that it shows from the store."""
+        raise NotImplementedError
+
+    def paste(self, text: str) -> bool:
+        """Returns whether the text was taken; either way a notice says how."""
+        raise NotImplementedError
+
+    def pose(self) -> Pose:
+        """What Copy copies, in the convention in view."""
+        raise NotImplementedError
+
+    @property
+    def view(self) -> str:
+        return ""
+
+    def show_view(self, view: str) -> None:
+        """Workspaces with several views take a name here; an unknown one changes nothing."""
+
+    def current_viewport(self) -> Viewport:
+        shown = [viewport for viewport in self.findChildren(Viewport) if viewport.isVisibleTo(self)]
+        return next((viewport for viewport in shown if viewport.hasFocus()), shown[0])
+
+    def _refresh_if_shown(self) -> None:
+        if not self.isHidden():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        self.refresh()
+
+    def _show_menu(self, viewport: Viewport, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if viewer := viewport.viewer:
+            menu.addAction("Frame All\tF", viewer.frame_all)
+            for title, (key, side) in AXIS_VIEWS.items():
+                menu.addAction(
+                    f"{title}\t{chr(key)}", partial(viewer.set_orbit, viewer.orbit.seen_from(side))
+                )
+            menu.addSeparator()
+        for index, destination in enumerate(DESTINATIONS):
+            if destination.workspace != self.name:
+                menu.addAction(f"Send to {destination.title}", partial(self.send, index))
+        menu.addSeparator()
+        menu.addAction("Save Picture…", lambda: pictures.save_with_dialog(self.store, viewport))
+        menu.addAction(
+            "Copy Picture", lambda: QGuiApplication.clipboard().setImage(viewport.grabFramebuffer())
+        )
+        menu.popup(at)
+
+    def send(self, index: int) -> None:
+        destination = DESTINATIONS[index]
+        if self.store.edit_or_tell(
+            f"Send to {destination.title}", lambda d: destination.receive(d, self.pose())
+        ):
+            self.store.workspace_requested.emit(destination.workspace)

@@ -1,0 +1,6 @@
+"""The workspaces, by name. `ui.<name>.workspace` has a `create(store)`, and is loaded when first opened."""
+
+WORKSPACES = {
+    "rotation": "What is this rotation, in every form and every engine? Why does it lock?",
+    "camera": "Which pixel does this point land on, and why is it not visible?",
+}
