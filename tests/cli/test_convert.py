@@ -48,7 +48,8 @@ def test_problem_3_second_solution(convert):
 
 def test_problem_4_stale_hint(convert):
     result = convert(
-        "m_LocalRotation: {x: 0, y: -0.7071068, z: 0, w: 0.7071068}\nm_LocalEulerAnglesHint: {x: 0, y: 0, z: 0}"
+        "m_LocalRotation: {x: 0, y: -0.7071068, z: 0, w: 0.7071068}\n"
+        "m_LocalEulerAnglesHint: {x: 0, y: 0, z: 0}"
     )
     assert (result["euler_deg"], kinds(result)) == (pytest.approx([0, 270, 0]), ["stale-hint"])
 
@@ -72,11 +73,11 @@ def test_problem_7_mirror(command, convert):
     repaired = convert(text, "--from", "math", "--repair")
     assert kinds(repaired) == ["mirror"]
     assert np.array(repaired["matrix"]) * repaired["scale"] == pytest.approx(
-        np.array(eval_rows(text)), abs=2e-4
+        np.array(rows_of(text)), abs=2e-4
     )
 
 
-def eval_rows(text):
+def rows_of(text):
     return [[float(entry) for entry in row.strip("(), ").split(",")] for row in text.split("), ")]
 
 
@@ -185,6 +186,7 @@ def test_exit_status(command, words, status, cause):
 
 
 def test_commands_do_not_load_qt():
-    script = "import sys; from gimbalscope.cli.main import main; main(['convert', 'P=0 Y=90 R=0']); main(['examples'])"
+    script = "import sys; from gimbalscope.cli.main import main"
+    script += "; main(['convert', 'P=0 Y=90 R=0']); main(['examples'])"
     script += "; assert not {'PySide6', 'OpenGL'} & set(sys.modules)"
     assert "Quaternion (x, y, z, w)" in subprocess.check_output([sys.executable, "-c", script], text=True)

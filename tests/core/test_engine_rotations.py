@@ -116,7 +116,8 @@ def test_unreal_promises_only_one_combination_at_its_poles(pitch, combination):
 
 
 def test_the_sixteen_conventions_and_their_hands():
-    ids = "unity unreal bevy godot threejs babylon blender ros ned gltf opengl vulkan direct3d opencv scipy math"
+    ids = "unity unreal bevy godot threejs babylon blender ros ned"
+    ids += " gltf opengl vulkan direct3d opencv scipy math"
     assert list(CONVENTIONS) == ids.split()
     assert {c.id for c in CONVENTIONS.values() if c.left_handed} == {"unity", "unreal", "babylon", "direct3d"}
     assert {c.id for c in CONVENTIONS.values() if c.borrowed_projection} == {

@@ -98,13 +98,16 @@ SIBLINGS = [
     ("q.setRPY(0.1, 0.2, 0.3);", "ros", euler("xyz", 0.1, 0.2, 0.3)),
     ("quaternion_from_euler(0.1, 0.2, 0.3)", "ros", euler("xyz", 0.1, 0.2, 0.3)),
     (
-        "msg.orientation.w = 0.84; msg.orientation.x = 0.08; msg.orientation.y = 0.24; msg.orientation.z = 0.48;",
+        "msg.orientation.w = 0.84; msg.orientation.x = 0.08; "
+        "msg.orientation.y = 0.24; msg.orientation.z = 0.48;",
         "math",
         Q,
     ),
     (
-        "header:\n  seq: 7\n  stamp:\n    secs: 12\n    nsecs: 5\n  frame_id: imu\norientation:\n  x: 0.08\n  y: 0.24\n"
-        "  z: 0.48\n  w: 0.84\norientation_covariance: [0, 0, 0, 0, 0, 0, 0, 0, 0]\nangular_velocity:\n  x: 1\n  y: 2\n  z: 3\n---",
+        "header:\n  seq: 7\n  stamp:\n    secs: 12\n    nsecs: 5\n  frame_id: imu\n"
+        "orientation:\n  x: 0.08\n  y: 0.24\n"
+        "  z: 0.48\n  w: 0.84\norientation_covariance: [0, 0, 0, 0, 0, 0, 0, 0, 0]\n"
+        "angular_velocity:\n  x: 1\n  y: 2\n  z: 3\n---",
         "ros",
         Q,
     ),

@@ -77,7 +77,7 @@ class Rotation:
     def nearest_to(matrix: MatrixLike) -> Rotation:
         """The rotation with the least squared difference from the entries: a repair, on request."""
         entries = as_matrix(matrix)
-        require_finite(entries.flat, "matrix")
+        require_finite(entries.ravel().tolist(), "matrix")
         if kernels.matrix_defect(entries.ravel().tolist()) < 1e-14:
             return Rotation.from_matrix(entries)
         if np.linalg.matrix_rank(entries) < 2:

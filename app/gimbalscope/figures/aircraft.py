@@ -8,7 +8,7 @@ import numpy as np
 from gimbalscope.core.vectors import Array
 from gimbalscope.figures.meshes import Mesh, joined, lathe, prism, sphere
 
-_SKIN, _BELLY, _ORANGE, _GLASS, _INK = "#f1f3f7", "#7c869b", "#ff8a2b", "#1f2c47", "#2b3245"
+_BELLY, _ORANGE, _GLASS, _INK = "#6f7a92", "#ff8a2b", "#2a4273", "#343d55"
 _LETTERS: dict[int, list[list[tuple[float, float]]]] = {
     -1: [[(0, 2), (0, 0), (1.1, 0)]],
     1: [
@@ -54,7 +54,7 @@ def _letter(side: int) -> Mesh:
 
 
 @cache
-def aircraft() -> Mesh:
+def aircraft(skin: str) -> Mesh:
     """In stage axes (right, up, forward), within a radius of 0.66."""
     hull = [
         (0.05, -0.56),
@@ -68,20 +68,20 @@ def aircraft() -> Mesh:
     nose = [hull[-1], (0.05, 0.495), (0.03, 0.57), (0.012, 0.62), (0, 0.635)]
     nozzle = [(0, -0.57), (0.036, -0.57), (0.036, -0.57), (0.038, -0.61), (0.038, -0.61), (0.052, -0.555)]
     parts = [
-        lathe(hull, _SKIN),
-        lathe(nose, _ORANGE),
-        lathe(nozzle, _INK),
-        sphere(_GLASS, 20).moved((0.052, 0.062, 0.15), (0, 0.058, 0.21)),
+        lathe(hull, skin, sides=16),
+        lathe(nose, _ORANGE, sides=16),
+        lathe(nozzle, _INK, sides=16),
+        sphere(_GLASS, 14).moved((0.052, 0.062, 0.15), (0, 0.058, 0.21)),
     ]
     fin = _surface(_section(0.04, -0.26, -0.53, 0.022), _section(0.31, -0.47, -0.57, 0.01), _ORANGE, _ORANGE)
     parts.append(fin.moved(((0, 1, 0), (1, 0, 0), (0, 0, 1)), (0.007, 0, 0)))
     for side in (-1, 1):
         tip = _ORANGE if side < 0 else _INK
         wing = _surface(
-            _section(0.05, 0.2, -0.19, 0.04), _section(0.6, -0.13, -0.25, 0.014), _SKIN, tip, _BELLY
+            _section(0.05, 0.2, -0.19, 0.04), _section(0.6, -0.13, -0.25, 0.014), skin, tip, _BELLY
         )
         tail = _surface(
-            _section(0.03, -0.37, -0.54, 0.02), _section(0.26, -0.51, -0.59, 0.01), _SKIN, _SKIN, _BELLY
+            _section(0.03, -0.37, -0.54, 0.02), _section(0.26, -0.51, -0.59, 0.01), skin, skin, _BELLY
         )
         parts += [
             wing.moved((side, 1, 1), (0, _WING_TOP, 0)),

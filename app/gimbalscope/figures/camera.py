@@ -12,27 +12,27 @@ from gimbalscope.figures.aircraft import aircraft
 from gimbalscope.figures.figure import Figure, Label
 from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.orbit import Orbit
-from gimbalscope.figures.palette import mix
+from gimbalscope.figures.palette import Palette, mix
 from gimbalscope.figures.sketch import Canvas, Sketch
 from gimbalscope.formats.numbers import bracketed, trimmed
 from gimbalscope.model.camera import Journey, node_pose
 from gimbalscope.model.document import Document
 
-WORLD_HOME = Orbit(heading=-38, elevation=24, radius=5.7, target=(0.6, -0.4, 3.6))
+WORLD_HOME = Orbit(heading=-72, elevation=33, radius=6.9, target=(0.9, 0.0, 4.0))
 NDC_HOME = Orbit(heading=-38, elevation=18, radius=1.9, target=(0, 0.05, 0))
 PROBE, CAMERA = "probe", "camera"
 _FLOOR = -1.2
 _LOOP = [0, 1, 2, 3, 0]
 # Each shape's mesh, its colour, and how it sits in its node's (right, up, forward) metres.
-_SHAPES: dict[str, tuple[Callable[[], Mesh], str, Array]] = {
-    "box": (meshes.box, "#e9b872", np.eye(4)),
-    "sphere": (meshes.sphere, "#6cc5c0", affine(np.eye(3) / 2)),
+_SHAPES: dict[str, tuple[Callable[[Palette], Mesh], str, Array]] = {
+    "box": (lambda _: meshes.box(), "#e9b872", np.eye(4)),
+    "sphere": (lambda _: meshes.sphere(), "#6cc5c0", affine(np.eye(3) / 2)),
     "cone": (
-        lambda: meshes.cone(28),
+        lambda _: meshes.cone(28),
         "#b59af0",
         affine(np.array(meshes.Y_FROM_Z) * (0.7, 0.7, 1.7), (0, -0.5, 0)),
     ),
-    "aircraft": (aircraft, meshes.WHITE, affine(np.eye(3) * 1.9)),
+    "aircraft": (lambda palette: aircraft(palette.hull), meshes.WHITE, affine(np.eye(3) * 1.9)),
 }
 
 
@@ -50,7 +50,7 @@ class CameraScene:
         return self.journey.camera
 
 
-def camera_scene(document: Document, journey: Journey) -> CameraScene:
+def camera_scene(document: Document, journey: Journey, palette: Palette) -> CameraScene:
     stage_from_world = affine(document.shown.axes.to_matrix() * document.shown.metres_per_unit)
     props = []
     for node in document.scene.nodes:
@@ -58,7 +58,7 @@ def camera_scene(document: Document, journey: Journey) -> CameraScene:
             build, colour, seat = _SHAPES[node.shape]
             props.append(
                 (
-                    build(),
+                    build(palette),
                     colour,
                     node_pose(document, node).to_matrix() @ np.linalg.inv(stage_from_world) @ seat,
                 )
@@ -112,7 +112,7 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
     world = stage.within(scene.stage_from_world)
     world.caption("World", palette.text, bold=True)
     point = scene.journey.point
-    world.label(point, bracketed(point, 3), palette.probe, away_from=camera.position, bold=True, gap=12)
+    _title_value(world, bracketed(point, 4), 58)
     _draw_floor(world, scene, 0.45)
     _draw_props(world.cut_by(_visible_planes(camera)), scene)
     _draw_props(world, scene, 0.22)  # what the camera does not see stays as a ghost
@@ -120,6 +120,8 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
     eye = world.within(np.linalg.inv(camera.eye_from_world()))
     near, far = camera.cross_section(lens.near), camera.cross_section(lens.far)
     _draw_volume(eye, near, far, has_far=camera.has_far_plane)
+    for corner in range(4):
+        eye.fan([near[corner - 1], near[corner], far[corner], far[corner - 1]], palette.accent, 0.035)
     eye.segments(camera.cross_section(0), near, palette.muted, 1.0, 0.6)
     clips = camera.rules.depth_range is not None
     eye.label(
@@ -150,6 +152,13 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
     return stage.figure
 
 
+def _title_value(sketch: Sketch, text: str, left: float, colour: str = "") -> None:
+    """The probe's coordinates, beside the view's title, where they hide nothing."""
+    sketch.figure.labels.append(
+        Label(text, (left, 8), colour or sketch.palette.probe, (0, 0), bold=True, pinned=True)
+    )
+
+
 def _draw_camera_body(eye: Sketch, lit: bool) -> None:
     colour = eye.palette.accent if lit else eye.palette.metal
     eye.within(affine(np.diag([0.42, 0.34, 0.55]), (0, 0, -0.5))).solid(meshes.box(), colour)
@@ -171,9 +180,8 @@ def _box_from_eye(camera: Camera, half_depth: float, morph: float) -> Array:
     fit = 1.35 / max(np.abs(camera.cross_section(lens.far)[:, :2]).max(), lens.far - middle)
     unwarped = affine(np.eye(3) * fit, (0, 0, -middle * fit)) * (middle if camera.divides else 1)
     infinite = camera.rules.infinite_far
-    return (1 - morph) * unwarped + morph * camera.clip_from_eye(
-        (-half_depth, half_depth), infinite_far=infinite
-    )
+    warped = camera.clip_from_eye((-half_depth, half_depth), infinite_far=infinite)
+    return np.asarray((1 - morph) * unwarped + morph * warped)
 
 
 def ndc_figure(canvas: Canvas, scene: CameraScene, morph: float) -> Figure:
@@ -212,14 +220,7 @@ def ndc_figure(canvas: Canvas, scene: CameraScene, morph: float) -> Figure:
         _draw_probe(world, canvas, scene)
         if is_box and result.ndc:
             box.dashes((spot[0] / w, spot[1] / w, -half_depth), np.divide(spot, w), palette.probe, 1.4, 0.8)
-            box.label(
-                np.divide(spot, w),
-                bracketed(result.ndc, 4),
-                palette.probe,
-                away_from=np.divide(spot, w),
-                bold=True,
-                gap=12,
-            )
+            _title_value(box, bracketed(result.ndc, 4), 48)
     else:
         box.caption(
             "The probe is far outside" if w > 0 else "The probe is behind the eye",
@@ -238,21 +239,15 @@ def _label_ndc_axes(box: Sketch, camera: Camera, half_depth: float) -> None:
     top = -1 if camera.rules.ndc_y_down else 1
     centre = (0, 0, 0)
     box.arrow((-1, -1, -half_depth), (1.25, -1, -half_depth), x, 2.5, 0.16)
-    box.label((-1, -1, -half_depth), "x −1", x, away_from=(0, 0.5, 0), bold=True, gap=4)
+    box.label((1.25, -1, -half_depth), "x +1", x, away_from=(0, -1, -half_depth), bold=True, gap=4)
     box.arrow((-1, -top, -half_depth), (-1, 1.25 * top, -half_depth), y, 2.5, 0.16)
     box.label((-1, 1.25 * top, -half_depth), "y +1", y, away_from=centre, bold=True, gap=3)
     ahead = 1 if at_far > at_near else -1
-    box.arrow((1, -1, -half_depth * ahead), (1, -1, (half_depth + 0.25) * ahead), z, 2.5, 0.16)
+    box.arrow((1, 1, -half_depth * ahead), (1, 1, (half_depth + 0.25) * ahead), z, 2.5, 0.16)
     far_name = "∞" if camera.rules.infinite_far and camera.divides else "far"
     for depth, value, name in ((-half_depth, at_near, "near"), (half_depth, at_far, far_name)):
-        box.label(
-            (1, -1, depth),
-            scenery.signed(f"z {value:g} ({name})"),
-            z,
-            away_from=(1, 1, depth),
-            bold=True,
-            gap=10,
-        )
+        beside = (1, 0, depth) if name == far_name else (1, 2, depth - 1.5)
+        box.label((1, 1, depth), scenery.signed(f"z {value:g} ({name})"), z, away_from=beside, bold=True)
 
 
 def screen_area(canvas: Canvas, camera: Camera) -> tuple[Array, Array]:
@@ -261,12 +256,12 @@ def screen_area(canvas: Canvas, camera: Camera) -> tuple[Array, Array]:
     offset = np.array([viewport.x, viewport.y]) * rules.adds_viewport_offset
     size = np.array([viewport.width, viewport.height])
     low, high = np.minimum(offset, 0), np.maximum(offset + size, 0)
-    room = np.maximum([canvas.width - 44, canvas.height - 76], 10)
+    room = np.maximum([canvas.width - 44, canvas.height - 68], 10)
     zoom = (room / (high - low)).min()
     corner = (
         offset - low if rules.screen_y_down else np.array([offset[0] - low[0], high[1] - offset[1] - size[1]])
     )
-    return np.array([22, 48]) + (room - zoom * (high - low)) / 2 + zoom * corner, zoom * size
+    return np.array([22, 44]) + (room - zoom * (high - low)) / 2 + zoom * corner, zoom * size
 
 
 def screen_figure(canvas: Canvas, scene: CameraScene) -> Figure:
@@ -335,6 +330,7 @@ def _draw_screen_probe(
 ) -> None:
     result, palette = scene.journey.result, canvas.palette
     if result.viewport is None:
+        _title_value(flat, "no pixel", 64, palette.warning)
         return
     spot = pixel_from_unit @ (*result.viewport, 1) * (1, 1, 0)
     held = np.clip(spot, (10, 34, 0), (canvas.width - 10, canvas.height - 10, 0))
@@ -346,11 +342,4 @@ def _draw_screen_probe(
         flat.marker(held, palette.warning, hollow=True)
         text = f"{'mirrored' if mirrored else 'off screen'}: {text}"
     colour = palette.probe if in_view and not mirrored else palette.warning
-    flat.label(
-        held,
-        text,
-        colour,
-        away_from=held + np.array([0, 5 if held[1] > canvas.height / 3 else -5, 0]),
-        bold=True,
-        gap=11,
-    )
+    _title_value(flat, text, 64, colour)

@@ -18,7 +18,7 @@ from gimbalscope.formats.numbers import fixed
 from gimbalscope.model.forms import Forms
 from gimbalscope.model.rotation import NEAR_LOCK
 
-HOME = Orbit(heading=30, elevation=20, radius=1.55, target=(0, -0.14, 0))
+HOME = Orbit(heading=30, elevation=20, radius=1.52, target=(0, -0.08, 0))
 RING, MODEL = "ring:", "model"
 MODEL_RADIUS = 0.66
 _RADII, _MOUNT, _FLOOR = (1.0, 0.875, 0.75), 1.13, -1.22
@@ -54,19 +54,23 @@ def gimbal_figure(canvas: Canvas, forms: Forms, *, radians: bool = False) -> Fig
         colour = palette.axes[forms.layout.axis_of(ring.field)]
         is_active = canvas.active == f"{RING}{ring.field}"
         world.within(ring.frame).solid(mesh, mix(colour, "#ffffff", 0.35) if is_active else colour)
-        shadow.within(ring.frame).solid(mesh, palette.shadow, lit=False)
+        shadow.within(ring.frame).solid(meshes.hoop(ring.radius), palette.shadow, lit=False)
         world.handle(f"{RING}{ring.field}", _CIRCLE @ ring.frame.T * ring.radius)
-        _label_ring(world, forms, ring, colour, radians)
+        # Near lock the inner pivot meets the outer one, so its label goes to the other end.
+        crowded = ring is nested[2] and ring.frame[:, 0] @ nested[0].frame[:, 0] > 0.97
+        _label_ring(world, forms, ring, colour, radians, -1 if crowded else 1)
         if is_active:
             _dial(world, forms, ring, colour)
     _fittings(world, nested)
     body = forms.rotation.to_matrix() @ axes.to_matrix().T
-    world.within(body).solid(aircraft(), mix("#ffffff", palette.accent, 0.3 * (canvas.active == MODEL)))
-    shadow.within(body).solid(aircraft(), palette.shadow, lit=False)
+    world.within(body).solid(
+        aircraft(palette.hull), mix("#ffffff", palette.accent, 0.3 * (canvas.active == MODEL))
+    )
+    shadow.within(body).solid(aircraft(palette.hull), palette.shadow, lit=False)
     world.handle(MODEL, (0, 0, 0), max(MODEL_RADIUS * canvas.pixels_per_unit, 12))
     if forms.lock_distance < NEAR_LOCK:
-        _lock(world, forms, nested)
-    scenery.floor_axes(stage, axes, _FLOOR, 1.4)
+        _lock(world, forms, nested, canvas.pixels_per_unit)
+    scenery.floor_axes(stage, axes, _FLOOR, 1.15)
     return stage.figure
 
 
@@ -83,12 +87,12 @@ def _fittings(world: Sketch, nested: list[Ring]) -> None:
     world.within(axle).solid(meshes.rod(), metal)
 
 
-def _label_ring(world: Sketch, forms: Forms, ring: Ring, colour: str, radians: bool) -> None:
+def _label_ring(world: Sketch, forms: Forms, ring: Ring, colour: str, radians: bool, end: int) -> None:
     name, letter = forms.layout.fields[ring.field], AXIS_LETTERS[forms.layout.axis_of(ring.field)]
     degrees = forms.euler_deg[ring.field]
     value = fixed(math.radians(degrees), 3) if radians else f"{fixed(degrees, 1)}°"
     title = letter if name.upper() == letter else f"{letter} {name}"
-    pivot = ring.frame[:, 0]
+    pivot = ring.frame[:, 0] * end
     world.line([pivot * (ring.radius + 0.14), pivot * 1.24], colour, 1.2, 0.7)
     world.label(pivot * 1.24, f"{title}  {value}", colour, away_from=(0, 0, 0), bold=True, gap=5)
 
@@ -102,27 +106,27 @@ def _dial(world: Sketch, forms: Forms, ring: Ring, colour: str) -> None:
     scenery.turn_sector(world, pivot, arc(pivot, tip, -angle)[-1], angle, colour)
 
 
-def _lock(world: Sketch, forms: Forms, nested: list[Ring]) -> None:
+def _lock(world: Sketch, forms: Forms, nested: list[Ring], pixels_per_unit: float) -> None:
     palette = world.palette
     outer, middle, inner = (ring.frame[:, 0] for ring in nested)
-    for pivot, ring, width in ((outer, nested[0], 6.0), (inner, nested[2], 2.5)):
-        world.line(
-            [-pivot * 1.24, pivot * 1.24],
-            palette.axes[forms.layout.axis_of(ring.field)],
-            width,
-            0.9,
-            on_top=True,
-        )
+    outer_colour, inner_colour = (palette.axes[forms.layout.axis_of(ring.field)] for ring in nested[::2])
+    world.line([-outer * 1.24, outer * 1.24], outer_colour, 3, on_top=True)
+    world.dashes(-inner * 1.24, inner * 1.24, inner_colour, 3, on_top=True)
     lost = np.array(cross(outer, middle))
     # Of its two ends, mark the one nearer to the viewer.
     lost *= -1 if world.light_from_space[2] @ lost > 0 else 1
-    world.dashes(-lost * 1.3, lost * 1.3, palette.warning, 2.2)
-    world.curved_arrow(arc(lost, lost * 1.12 + outer * 0.15, 5.2), palette.warning)
-    world.label(lost * 1.3, "lost direction", palette.warning, away_from=(0, 0, 0), bold=True, gap=18)
+    world.line([-lost * 1.1, lost * 1.2], palette.warning, 2)
+    world.curved_arrow(arc(lost, lost * 1.02 + outer * 0.15, 5.2), palette.warning)
+    world.label(
+        lost * 1.02,
+        "lost direction",
+        palette.warning,
+        away_from=lost * 1.02,
+        bold=True,
+        gap=0.2 * pixels_per_unit,
+    )
     names = " and ".join(forms.layout.fields[ring.field] for ring in nested[::2])
     is_locked = forms.lock_distance < 1e-9
     world.caption("Gimbal lock" if is_locked else "Near gimbal lock", palette.warning, bold=True)
-    world.caption(
-        f"{names} turn about {'the same' if is_locked else 'nearly the same'} axis,", palette.muted, 1
-    )
-    world.caption("and no ring turns about the dashed one.", palette.muted, 2)
+    world.caption(f"{names} turn about {'one' if is_locked else 'nearly one'} axis,", palette.muted, 1)
+    world.caption("and no ring turns about the amber one.", palette.muted, 2)

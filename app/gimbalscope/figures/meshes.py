@@ -106,11 +106,21 @@ def cone(sides: int = 16) -> Mesh:
 @cache
 def rod() -> Mesh:
     """Of radius 1, from z = 0 to z = 1."""
-    return lathe([(0, 0), (1, 0), (1, 0), (1, 1), (1, 1), (0, 1)], sides=14)
+    return lathe([(0, 0), (1, 0), (1, 0), (1, 1), (1, 1), (0, 1)], sides=12)
 
 
 X_FROM_Z = ((0, 0, 1), (1, 0, 0), (0, 1, 0))
 Y_FROM_Z = ((0, 1, 0), (0, 0, 1), (1, 0, 0))
+
+
+@cache
+def hoop(radius: float) -> Mesh:
+    """A ring's band with few triangles, for its shadow."""
+    return lathe(
+        np.add([(0.02, 0), (0, 0.034), (-0.02, 0), (0, -0.034), (0.02, 0)], (radius, 0)),
+        sides=48,
+        closed=True,
+    )
 
 
 @cache
@@ -122,8 +132,8 @@ def gimbal_ring(radius: float, reach: float) -> Mesh:
     outline = np.add([*half, *((-r, -z) for r, z in half), half[0]], (radius, 0))
     boss = [(0, -0.026), (0.048, -0.026), (0.048, -0.026), (0.048, 0.026), (0.048, 0.026), (0, 0.026)]
     pivot = joined(
-        lathe(boss, sides=16).moved(offset=(0, 0, radius)),
+        lathe(boss, sides=12).moved(offset=(0, 0, radius)),
         rod().moved((0.016, 0.016, reach - radius), (0, 0, radius)),
-        sphere(sides=12).moved((0.028, 0.028, 0.018), (0, 0, reach)),
+        sphere(sides=8).moved((0.028, 0.028, 0.018), (0, 0, reach)),
     ).moved(X_FROM_Z)
-    return joined(lathe(outline, sides=72, closed=True), pivot, pivot.moved((-1, 1, 1)))
+    return joined(lathe(outline, sides=64, closed=True), pivot, pivot.moved((-1, 1, 1)))

@@ -41,7 +41,7 @@ class Orbit:
         else:
             gain, depth, w = _DISTANCE, (1 - 1e-5, -0.2), (1, 0)
         rows = [[gain * short / width, 0, 0, 0], [0, gain * short / height, 0, 0], [0, 0, *depth], [0, 0, *w]]
-        return np.asarray(rows @ eye_from_stage)
+        return np.asarray(np.array(rows) @ eye_from_stage)
 
     def turned(self, right: float, down: float) -> Orbit:
         """By a drag, in pixels."""

@@ -34,6 +34,7 @@ class Palette:
     probe: str
     shadow: str
     metal: str
+    hull: str
     axes: tuple[str, str, str]
 
     def axis_colour(self, axis_name: str) -> str:
@@ -54,6 +55,7 @@ DARK = Palette(
     probe="#ff6ad5",
     shadow="#101218",
     metal="#8a93a6",
+    hull="#f1f3f7",
     axes=("#f5626b", "#5fcb7a", "#56a0ff"),
 )
 LIGHT = Palette(
@@ -69,5 +71,6 @@ LIGHT = Palette(
     probe="#d01a9b",
     shadow="#d9dde5",
     metal="#98a1b3",
+    hull="#a9b8d4",
     axes=("#d9363f", "#1f9246", "#2272e0"),
 )

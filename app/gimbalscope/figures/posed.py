@@ -8,7 +8,7 @@ from gimbalscope.figures.figure import Figure
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.sketch import Canvas
 
-HOME = Orbit(heading=30, elevation=20, radius=1.3, target=(0, -0.05, 0))
+HOME = Orbit(heading=30, elevation=38, radius=1.2, target=(0, -0.05, 0))
 
 
 def convention_figure(canvas: Canvas, convention: Convention, rotation: Rotation) -> Figure:
@@ -20,7 +20,7 @@ def convention_figure(canvas: Canvas, convention: Convention, rotation: Rotation
     for component, (axis, sign) in enumerate(
         zip(convention.axes.sources, convention.axes.signs, strict=True)
     ):
-        tip, colour = np.eye(3)[axis] * 1.1, palette.axes[axis]
+        tip, colour = np.eye(3)[axis] * 0.95, palette.axes[axis]
         meaning = (scenery.DIRECTIONS if sign > 0 else opposites)[component]
         world.arrow((0, 0, 0), tip, colour, 3, 0.12)
         world.label(tip, f"{'XYZ'[axis]} {meaning}", colour, away_from=(0, 0, 0), bold=True, gap=4)

@@ -57,21 +57,21 @@ def floor_axes(stage: Sketch, axes: AxisMap, height: float, length: float) -> No
 def compass(stage: Sketch, stage_from_world: Array) -> None:
     """The world's axes in a corner. Its ends are handles for the axis views."""
     flat, palette = stage.in_pixels(), stage.palette
-    size = 27 if min(stage.figure.width, stage.figure.height) > 330 else 20
-    centre = np.array([size + 18, stage.figure.height - size - 18, 0])
+    size = 30 if min(stage.figure.width, stage.figure.height) > 330 else 24
+    centre = np.array([stage.figure.width - size - 14, size + 14, 0])
     ends = [(sign * stage_from_world[:, axis], axis, sign) for axis in range(3) for sign in (1, -1)]
     for side, axis, sign in sorted(ends, key=lambda end: -(stage.light_from_space[2] @ end[0])):
         right, up, depth = stage.light_from_space @ side
         at, colour = centre + np.array([right, -up, 0]) * size, palette.axes[axis]
         if sign > 0:
             flat.line([centre, at], colour, 2, on_top=True)
-            flat.dot(at, colour, 17)
+            flat.dot(at, colour, 15)
             if depth < 0.95:
                 stage.figure.labels.append(
                     Label(AXIS_LETTERS[axis], (at[0], at[1]), palette.canvas, bold=True, pinned=True)
                 )
         else:
-            flat.dot(at, mix(colour, palette.canvas, 0.62), 10)
+            flat.dot(at, mix(colour, palette.canvas, 0.62), 8)
         flat.handle(VIEW_HANDLE + ",".join(f"{part:g}" for part in side), at + np.array([0, 0, depth / 2]), 8)
 
 
@@ -88,7 +88,9 @@ def model(
     alpha: float = 1.0,
 ) -> None:
     """The aircraft, with its nose along the convention's forward when not turned."""
-    world.within(rotation.to_matrix() @ axes.to_matrix().T * size).solid(aircraft(), colour, alpha)
+    world.within(rotation.to_matrix() @ axes.to_matrix().T * size).solid(
+        aircraft(world.palette.hull), colour, alpha
+    )
 
 
 def shadow_on_floor(stage: Sketch, height: float) -> Sketch:
@@ -96,17 +98,11 @@ def shadow_on_floor(stage: Sketch, height: float) -> Sketch:
     return stage.within(affine(np.diag([1, 1e-4, 1]), (0, height - 0.004, 0)))
 
 
-def body_axes(world: Sketch, rotation: Rotation, length: float, suffix: str = "′") -> None:
-    for column, colour, letter in zip(rotation.to_matrix().T, world.palette.axes, AXIS_LETTERS, strict=True):
-        world.arrow((0, 0, 0), column * length, colour, 2, 0.08 * length)
-        world.label(column * length, letter + suffix, colour, away_from=(0, 0, 0), bold=True, gap=4)
-
-
-def world_axes(world: Sketch, length: float) -> None:
-    """Thin lines through the origin."""
-    for axis, colour, letter in zip(np.eye(3) * length, world.palette.axes, AXIS_LETTERS, strict=True):
-        world.segments([-axis * 0.8, 0 * axis], [0 * axis, axis], colour, 1.2, [(0, 0.35), (0.35, 0.7)])
-        world.label(axis, letter, mix(colour, world.palette.canvas, 0.2), away_from=(0, 0, 0), gap=3)
+def thin_axes(space: Sketch, length: float, letters: str = AXIS_LETTERS, skip: int | None = None) -> None:
+    for index, (axis, colour) in enumerate(zip(np.eye(3) * length, space.palette.axes, strict=True)):
+        if index != skip:
+            space.arrow((0, 0, 0), axis, colour, 1.5, 0.07 * length)
+            space.label(axis, letters[index], colour, away_from=(0, 0, 0), gap=4)
 
 
 def posed_stage(stage: Sketch, convention: Convention, height: float = -1.0) -> Sketch:

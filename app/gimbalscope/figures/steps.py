@@ -10,7 +10,7 @@ from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.sketch import Canvas
 from gimbalscope.model.forms import Forms
 
-HOME = Orbit(heading=30, elevation=20, radius=1.3, target=(0, -0.05, 0))
+HOME = Orbit(heading=30, elevation=30, radius=1.15, target=(0, -0.05, 0))
 
 
 def steps_figure(canvas: Canvas, forms: Forms, progress: Progress, *, intrinsic: bool) -> Figure:
@@ -18,17 +18,17 @@ def steps_figure(canvas: Canvas, forms: Forms, progress: Progress, *, intrinsic:
     world = scenery.posed_stage(stage, forms.convention, -0.9)
     scenery.model(world, axes, progress.rotation)
     if not progress.finished:
-        scenery.model(world, axes, forms.rotation, 0.999, palette.muted, 0.2)
+        scenery.model(world, axes, forms.rotation, 0.999, palette.accent, 0.16)
     index = forms.layout.axis_of(progress.field)
     colour, axis = palette.axes[index], np.array(progress.axis)
-    name = AXIS_LETTERS[index] + "′″"[progress.turn - 1] * (progress.turn > 0) if intrinsic else "xyz"[index]
-    world.arrow(-axis * 1.05, axis * 1.1, colour, 3)
-    world.label(axis * 1.1, f"about {name}", colour, away_from=(0, 0, 0), bold=True)
+    name = AXIS_LETTERS[index] + ("", "′", "″")[progress.turn] if intrinsic else "xyz"[index]
+    world.arrow(-axis * 0.9, axis * 1.05, colour, 3)
+    world.label(axis * 1.05, f"about {name}", colour, away_from=(0, 0, 0), bold=True)
     scenery.turn_sector(world, axis, np.array(progress.zero) * 0.85, progress.angle, colour)
     if intrinsic:
-        scenery.body_axes(world, progress.rotation, 0.8, "")
+        scenery.thin_axes(world.within(progress.rotation.to_matrix()), 0.95, skip=index)
     else:
-        scenery.world_axes(world, 0.95)
+        scenery.thin_axes(world, 0.95, "xyz", index)
     world.caption("Intrinsic" if intrinsic else "Extrinsic", palette.text, bold=True)
     world.caption(
         "about the model's own, moving axes" if intrinsic else "about the world's fixed axes",

@@ -12,18 +12,18 @@ from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.palette import mix
 from gimbalscope.figures.sketch import Canvas, Sketch, arc
 
-HOME = Orbit(heading=30, elevation=20, radius=1.35, target=(0, 0.12, 0))
+HOME = Orbit(heading=30, elevation=20, radius=1.3, target=(0, 0.08, 0))
 VECTOR = "vector"
 _ORIGIN = (0.0, 0.0, 0.0)
 
 
 def _pane(canvas: Canvas, convention: Convention, working: TwoWays, title: str) -> Sketch:
     stage, palette = canvas.sketch(), canvas.palette
-    scenery.floor(stage, _ORIGIN, 0.25, 7)
+    scenery.floor(stage, _ORIGIN, 0.25, 6, 0.3)
     scenery.compass(stage, convention.axes.to_matrix())
     world = stage.within(convention.axes.to_matrix())
     world.caption(title, palette.text, bold=True)
-    world.arrow(_ORIGIN, working.vector, palette.muted, 3, 0.16)
+    world.line([_ORIGIN, working.vector], palette.muted, 3)
     world.marker(working.vector, palette.text, lit=canvas.active == VECTOR)
     world.handle(VECTOR, working.vector, 14)
     world.label(working.vector, "v", palette.text, away_from=_ORIGIN, bold=True, gap=11)

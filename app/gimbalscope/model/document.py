@@ -36,7 +36,7 @@ class ChosenOrder(Record, frozen=True):
 class RotationSection(Record, frozen=True):
     rotation: GivenRotation = GivenRotation(DEFAULT_CONVENTION, EulerAngles((30.0, -20.0, -25.0)))
     order: ChosenOrder | None = None
-    vector: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.6, -0.7, 0.5))
+    vector: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.5, -0.8, 0.5))
     position: GivenVector | None = None
     scale: GivenVector | None = None
 

@@ -66,7 +66,7 @@ def forms_of(
     previous: Forms | None = None,
     dragging: bool = False,
 ) -> Forms:
-    """While `dragging`, derived forms follow on from `previous`; the rings then stay where the drag left them."""
+    """While `dragging`, derived forms follow on from `previous`. Afterwards the rings stay put."""
     convention = document.shown
     layout = layout_for(convention, sequence)
     rotation = document.shown_rotation(given, role)

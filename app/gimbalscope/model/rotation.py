@@ -52,8 +52,9 @@ def findings(forms: Forms) -> list[Finding]:
         outer, _, inner = (forms.layout.fields[field] for field in forms.layout.nesting)
         degrees = math.degrees(forms.lock_distance)
         message = (
-            f"{degrees:.3g}° from gimbal lock: {outer} and {inner} turn about nearly the same axis. A small turn "
-            f"about the lost direction moves them up to {1 / math.sin(forms.lock_distance):.0f} times as far."
+            f"{degrees:.3g}° from gimbal lock: {outer} and {inner} turn about nearly the same axis. "
+            f"A small turn about the lost direction moves them up to "
+            f"{1 / math.sin(forms.lock_distance):.0f} times as far."
         )
         lock = Finding("near-lock", message, degrees)
     return [finding for finding in (forms.non_unit, lock) if finding]

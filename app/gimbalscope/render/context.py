@@ -54,7 +54,6 @@ class Offscreen:
             self._context.doneCurrent()
 
     def picture(self, figure: Figure, ratio: float) -> QImage:
-        """Without labels."""
         width, height = round(figure.width * ratio), round(figure.height * ratio)
         self._context.makeCurrent(self._surface)
         target = QOpenGLFramebufferObject(width, height)

@@ -1,28 +1,38 @@
 """Draws a figure's labels, each with a halo that keeps it readable over anything."""
 
 import math
-from functools import lru_cache
+from collections import OrderedDict
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from OpenGL import GL
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QImage, QPainter
-from PySide6.QtOpenGL import QOpenGLPaintDevice
 
-from gimbalscope.figures.figure import Figure
+from gimbalscope.figures.figure import Figure, Label
+from gimbalscope.render import shared
 
 _HALO = 2
 _HALO_OFFSETS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1.6, 0), (1.6, 0), (0, -1.6), (0, 1.6))
+_SPRITES_KEPT = 200
 
 
-@lru_cache(maxsize=256)
-def _sprite(text: str, colour: str, halo: str, bold: bool, ratio: float) -> QImage:
-    """Text drawn by the processor is sharper than by OpenGL, and Qt keeps the image's texture."""
+class _Sprite(NamedTuple):
+    texture: int
+    width: int  # in device pixels
+    height: int
+
+
+_sprites: OrderedDict[tuple[str, str, str, bool, float], _Sprite] = OrderedDict()
+
+
+def _image(text: str, colour: str, halo: str, bold: bool, ratio: float) -> QImage:
     font = QGuiApplication.font()
     font.setPixelSize(11)
     font.setBold(bold)
     metrics = QFontMetricsF(font)
     width, height = metrics.horizontalAdvance(text) + 2 * _HALO, metrics.height() + 2 * _HALO
     image = QImage(
-        math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_RGBA8888_Premultiplied
+        math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_ARGB32_Premultiplied
     )
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)
@@ -38,6 +48,32 @@ def _sprite(text: str, colour: str, halo: str, bold: bool, ratio: float) -> QIma
     return image
 
 
+def _sprite(label: Label, halo: str, ratio: float) -> _Sprite:
+    key = (label.text[:200], label.colour, halo, label.bold, ratio)
+    if key not in _sprites:
+        image = _image(*key).convertToFormat(QImage.Format.Format_RGBA8888_Premultiplied)
+        texture = (
+            _sprites.popitem(last=False)[1].texture if len(_sprites) >= _SPRITES_KEPT else GL.glGenTextures(1)
+        )
+        size = image.width(), image.height()
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+        GL.glTexImage2D(
+            GL.GL_TEXTURE_2D,
+            0,
+            GL.GL_RGBA8,
+            *size,
+            0,
+            GL.GL_RGBA,
+            GL.GL_UNSIGNED_BYTE,
+            bytes(image.constBits()),
+        )
+        for stage in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, stage, GL.GL_NEAREST)
+        _sprites[key] = _Sprite(int(texture), *size)
+    _sprites.move_to_end(key)
+    return _sprites[key]
+
+
 def _clear_of(box: QRectF, taken: list[QRectF], figure: Figure) -> QRectF:
     """Inside the view, and moved up or down off the labels before it."""
     box.moveLeft(max(min(box.left(), figure.width - box.width() - 2), 2))
@@ -49,27 +85,23 @@ def _clear_of(box: QRectF, taken: list[QRectF], figure: Figure) -> QRectF:
     return box
 
 
-def draw_labels(figure: Figure, size: QSize, ratio: float) -> None:
-    """Into the current framebuffer. A painter on the widget would be redirected while it is being grabbed."""
-    device = QOpenGLPaintDevice(size)
-    device.setDevicePixelRatio(ratio)
-    with QPainter(device) as painter:
-        _paint(painter, figure, ratio)
-
-
-def _paint(painter: QPainter, figure: Figure, ratio: float) -> None:
+def draw_labels(figure: Figure, width: int, height: int) -> None:
+    """Onto whole device pixels. Blending must be on, and a vertex array bound."""
+    program, ratio = shared.program("label", "box"), round(width / figure.width, 2)
+    GL.glUseProgram(program.id)
+    GL.glActiveTexture(GL.GL_TEXTURE0)
+    GL.glBlendFuncSeparate(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
     taken: list[QRectF] = []
     for label in sorted(figure.labels, key=lambda label: not label.pinned):
-        sprite = _sprite(label.text, label.colour, figure.background, label.bold, ratio)
-        size = sprite.deviceIndependentSize()
-        box = QRectF(
-            QPointF(
-                label.at[0] - label.align[0] * size.width(), label.at[1] - label.align[1] * size.height()
-            ),
-            size,
-        )
+        sprite = _sprite(label, figure.background, ratio)
+        wide, high = sprite.width / ratio, sprite.height / ratio
+        box = QRectF(label.at[0] - label.align[0] * wide, label.at[1] - label.align[1] * high, wide, high)
         box = box if label.pinned else _clear_of(box, taken, figure)
         taken.append(box)
-        painter.drawImage(
-            QPointF(round(box.left() * ratio) / ratio, round(box.top() * ratio) / ratio), sprite
+        left, top = round(box.left() * ratio), round(box.top() * ratio)
+        corners = ((left, top), (left + sprite.width, top + sprite.height))
+        GL.glUniform4f(
+            program.uniforms["box"], *(v for x, y in corners for v in (2 * x / width - 1, 1 - 2 * y / height))
         )
+        GL.glBindTexture(GL.GL_TEXTURE_2D, sprite.texture)
+        GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)

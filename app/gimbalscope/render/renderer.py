@@ -1,4 +1,4 @@
-"""Draws a figure's geometry into the current framebuffer."""
+"""Draws a figure into the current framebuffer."""
 
 import ctypes
 
@@ -10,6 +10,7 @@ from gimbalscope.figures.figure import Figure, Solid
 from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.palette import rgb
 from gimbalscope.render import shared
+from gimbalscope.render.labels import draw_labels
 
 _UNLIT = np.zeros((3, 3), np.float32)
 _CLIP_PLANES = 6
@@ -45,6 +46,7 @@ class Renderer:
         self._stream = int(GL.glGenBuffers(1))
         self._stroke_array = _vertex_array(self._stream, (4, 4, 4, 4, 2), shared.quad_indices())
         self._fill_array = _vertex_array(self._stream, (4, 4))
+        self._empty_array = int(GL.glGenVertexArrays(1))
         self._mesh_arrays: dict[Mesh, int] = {}
         self._multisampled = int(GL.glGenFramebuffers(1))
         self._attachments = [int(name) for name in GL.glGenRenderbuffers(2)]
@@ -55,11 +57,6 @@ class Renderer:
             word in name for word in ("llvmpipe", "softpipe", "software", "swiftshader", "basic render")
         )
 
-    def release(self) -> None:
-        """Frees what would otherwise outlive this context in the shared group."""
-        GL.glDeleteBuffers(1, [self._stream])
-        GL.glDeleteRenderbuffers(2, self._attachments)
-
     def draw(self, figure: Figure, framebuffer: int, width: int, height: int, *, multisample: bool) -> None:
         if multisample:
             self._bind_multisampled(width, height)
@@ -68,6 +65,7 @@ class Renderer:
         GL.glViewport(0, 0, width, height)
         GL.glDisable(GL.GL_SCISSOR_TEST)
         GL.glDisable(GL.GL_STENCIL_TEST)
+        GL.glEnable(GL.GL_MULTISAMPLE)
         GL.glDepthMask(True)
         GL.glDepthFunc(GL.GL_LESS)
         GL.glClearColor(*rgb(figure.background), 1.0)
@@ -86,17 +84,20 @@ class Renderer:
         GL.glDisable(GL.GL_DEPTH_TEST)
         self._draw_strokes(figure.overlay, target)
 
-        GL.glDisable(GL.GL_BLEND)
-        GL.glDepthMask(True)
-        GL.glBindVertexArray(0)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
-        GL.glUseProgram(0)
         if multisample:
             GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
             GL.glBlitFramebuffer(
                 0, 0, width, height, 0, 0, width, height, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST
             )
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        GL.glBindVertexArray(self._empty_array)
+        draw_labels(figure, width, height)
+
+        GL.glDisable(GL.GL_BLEND)
+        GL.glDepthMask(True)
+        GL.glBindVertexArray(0)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
+        GL.glUseProgram(0)
 
     def _bind_multisampled(self, width: int, height: int) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._multisampled)

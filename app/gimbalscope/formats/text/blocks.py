@@ -211,16 +211,10 @@ class _Scanner:
     def _enter(self, group: _Group, index: int) -> None:
         self._end_run()
         name = self._at(index - 1)
-        if (
-            isinstance(name, Token)
-            and name.kind == "word"
-            and name.start + len(name.text) == group.opener.start
-        ):
-            if COMPUTING_CALL.search(name.text[-80:]):
-                message = (
-                    f"{name.text[-40:]} computes a rotation, and pasted text is never run. Paste its result."
-                )
-                raise Misplaced(name.start, message)
+        called = isinstance(name, Token) and name.start + len(name.text) == group.opener.start
+        if called and COMPUTING_CALL.search(name.text[-80:]):
+            message = f"{name.text[-40:]} computes a rotation, and pasted text is never run."
+            raise Misplaced(group.opener.start - len(name.text), f"{message} Paste its result.")
         scanner = _Scanner(group, self._context())
         inner = scanner.blocks()
         if not inner:

@@ -21,15 +21,18 @@ DIALECTS = (
     Dialect(
         "Unity",
         "unity",
-        r"UnityE(?:ngine|ditor)|m_Local(?:Rotation|Euler)|Quaternion\.(?:Euler|AngleAxis)\b|[eE]ulerAngles\s?=[^=]"
+        r"UnityE(?:ngine|ditor)|m_Local(?:Rotation|Euler)|Quaternion\.(?:Euler|AngleAxis)\b"
+        r"|[eE]ulerAngles\s?=[^=]"
         r"|transform\.(?:rotation|localRotation)\s?=\s?new|SetPositionAndRotation",
         radians=False,
     ),
     Dialect(
         "Unreal",
         "unreal",
-        r"\bF(?:Rotator|Quat|Transform)(?:3[fd]|4[fd])?\b|Struct '(?:Rotator|Quat|Transform)'|\bunreal\.|Scale3D"
-        r"|\bP=\S{1,40} Y=\S{1,40} R=|\bPitch=\S{1,40}\s?Yaw=\S{1,40}\s?Roll=|Rotation: Pitch |\bLog[A-Z]\w{1,40}: "
+        r"\bF(?:Rotator|Quat|Transform)(?:3[fd]|4[fd])?\b|Struct '(?:Rotator|Quat|Transform)'|\bunreal\."
+        r"|Scale3D"
+        r"|\bP=\S{1,40} Y=\S{1,40} R=|\bPitch=\S{1,40}\s?Yaw=\S{1,40}\s?Roll=|Rotation: Pitch "
+        r"|\bLog[A-Z]\w{1,40}: "
         r"|\d\|[-\d.e]{1,40},[-\d.e]{1,40},[-\d.e]{1,40}\|-?\d",
         radians=False,
     ),
@@ -44,7 +47,8 @@ DIALECTS = (
     Dialect(
         "Godot",
         "godot",
-        r"Transform3D\b|\bBasis\s?[(.]|\bTransform\(\s?-?\d|\[X: \(|rotation_degrees|Vector3\.[A-Z]{2}|deg_to_rad",
+        r"Transform3D\b|\bBasis\s?[(.]|\bTransform\(\s?-?\d|\[X: \(|rotation_degrees|Vector3\.[A-Z]{2}"
+        r"|deg_to_rad",
         radians=True,
         order_word="intrinsic",
         inner_lists="columns",
@@ -58,7 +62,8 @@ DIALECTS = (
     Dialect(
         "three.js",
         "threejs",
-        r"THREE\.|\bis(?:Quaternion|Euler|Matrix[34])\b|\b_order\b|\belements\"?:|\.(?:quaternion|rotation)\.set\("
+        r"THREE\.|\bis(?:Quaternion|Euler|Matrix[34])\b|\b_order\b|\belements\"?:|\.(?:quaternion"
+        r"|rotation)\.set\("
         r"|setFromAxisAngle|\d,\s?[\"'][XYZ]{3}[\"']\s?\]",
         radians=True,
         order_word="intrinsic",
@@ -74,7 +79,8 @@ DIALECTS = (
     Dialect(
         "ROS",
         "ros",
-        r"geometry_msgs|\btf2?::|\bin RPY\b|\bin Quaternion\b|\brpy=\s?[\"']|setRPY|quaternion_from_euler|frame_id",
+        r"geometry_msgs|\btf2?::|\bin RPY\b|\bin Quaternion\b|\brpy=\s?[\"']|setRPY"
+        r"|quaternion_from_euler|frame_id",
         radians=True,
     ),
     Dialect("PX4", "ned", r"\bmatrix::(?:Quat|Euler)", radians=True),
@@ -144,7 +150,9 @@ SIGNATURES = (
     ),
     Signature(r"(?i:quat(?:ernion)?)$", (1, 3), "w x y z"),
     Signature(
-        r"(?:Quaternion[df]|glm(?:::|\.)d?quat|cv::Quat[df]|matrix::Quat[df]|^(?:np\.|numpy\.)?quaternion)(?: \w+)?$",
+        r"(?:Quaternion[df]|glm(?:::|\.)d?quat|cv::Quat[df]|matrix::Quat[df]"
+        r"|^(?:np\."
+        r"|numpy\.)?quaternion)(?: \w+)?$",
         (4,),
         "w x y z",
     ),
@@ -166,8 +174,10 @@ NAMED_AXES = {
 
 # Calls that compute a rotation from their arguments: reading the numbers alone would be wrong.
 COMPUTING_CALL = re.compile(
-    r"(?i:inver(?:se|t|ted)$|(?:^|[.:])inv$|conjugated?$|transposed?$|look|lerp|fromto|between|towards|rotation_arc"
-    r"|unitvectors|align_vectors|makefrom[xyz]|from_(?:mrp|davenport)|setEuler$|(?:^|[.:])rotated?(?:_?[xyz]|_local)?$"
+    r"(?i:inver(?:se|t|ted)$|(?:^|[.:])inv$|conjugated?$|transposed?$|look|lerp|fromto|between"
+    r"|towards|rotation_arc"
+    r"|unitvectors|align_vectors|makefrom[xyz]|from_(?:mrp|davenport)|setEuler$|(?:^"
+    r"|[.:])rotated?(?:_?[xyz]|_local)?$"
     r"|multiply|scaled$)"
 )
 

@@ -62,7 +62,8 @@ _TEMPLATE = rf"""
   | (?P<cast>(?:np\.|numpy\.)?float(?:16|32|64)?\((?P<cast_digits>[-+]?{_DIGITS})\))
   | (?P<special>[-+]?(?i:(?:np\.)?nan(?:\(ind\))?|(?:np\.)?inf(?:inity)?|1\.\#(?:IND|INF|QNAN)\d*+|∞)(?!\w))
   | (?P<number>(?P<digits>[-+]?{_DIGITS}){_TYPE}
-      (?:[ ]?(?P<unit>°|(?:deg(?:rees?)?|rad(?:ians?)?)\b)|[ ]?\*?(?P<imaginary>[ijk])\b(?![ ]?[:=]))?(?![\w.]|-\d))
+      (?:[ ]?(?P<unit>°|(?:deg(?:rees?)?|rad(?:ians?)?)\b)
+        | [ ]?\*?(?P<imaginary>[ijk])\b(?![ ]?[:=]))?(?![\w.]|-\d))
   | (?P<word>[^\W\d]\w*+(?:(?:\.|::|->)[^\W\d]\w*+)*+)
   | (?P<garbled>[-+]?\.?\d[\w.-]*+)
   | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<mark>[\s\S])

@@ -22,7 +22,8 @@ _ROLE_WORDS = {
     "scale": "scale scaling",
     "axis": "axis",
     "angle": "angle",
-    "rotation": "rotation rotator orientation attitude quaternion quat euler rpy ypr rot q r rvec rotvec matrix basis",
+    "rotation": "rotation rotator orientation attitude quaternion quat euler rpy ypr "
+    "rot q r rvec rotvec matrix basis",
 }
 _ROLE_OF = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 # Where a text gives one rotation in several forms, the first of these counts.
@@ -195,7 +196,8 @@ def _conventions(
 def _needs_convention(kind: str, readings: tuple[Reading, ...]) -> Unsettled:
     if kind == "quaternion":
         options = [
-            f"quaternion ({', '.join(order)}): {' '.join(c.id for c in CONVENTIONS.values() if c.quaternion_order == order)}"
+            f"quaternion ({', '.join(order)}): "
+            + " ".join(c.id for c in CONVENTIONS.values() if c.quaternion_order == order)
             for order in ("xyzw", "wxyz")
         ]
     elif kind == "euler":

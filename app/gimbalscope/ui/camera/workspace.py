@@ -40,7 +40,7 @@ class CameraWorkspace(Workspace):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.scene = figures.camera_scene(store.document, camera.follow_probe(store.document))
+        self.scene = figures.camera_scene(store.document, camera.follow_probe(store.document), store.palette)
         self._morph = 1.0
         viewer = Viewer(figures.WORLD_HOME, lambda orbit: orbit.framing(figures.landmarks(self.scene)))
         self.world_view = Viewport(
@@ -89,7 +89,7 @@ class CameraWorkspace(Workspace):
     def refresh(self) -> None:
         document = self.store.document
         journey = camera.follow_probe(document)
-        self.scene = figures.camera_scene(document, journey)
+        self.scene = figures.camera_scene(document, journey, self.store.palette)
         self.probe.show_journey(journey)
         self.camera_pose.show_camera(journey.camera)
         self.lens.show_camera(journey.camera)

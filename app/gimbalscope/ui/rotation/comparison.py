@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 
 from gimbalscope.ui.widgets.basics import Text, column, frame, section
 
-_TOPICS = ("Storage", "Lock", "Blending", "Cost")
+_TOPICS = ("Storage", "Lock", "Blend", "Cost")
 _FORMS = {
     "Matrix": (
         "9 numbers; drifts into scale and shear",
@@ -39,6 +39,7 @@ def comparison() -> QFrame:
     for form, facts in _FORMS.items():
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
         for line, (topic, fact) in enumerate(zip(_TOPICS, facts, strict=True)):
             grid.addWidget(Text(topic, "muted", size=11), line, 0, Qt.AlignmentFlag.AlignTop)

@@ -26,7 +26,7 @@ class GimbalView(RotationView):
         super().__init__(store, forms)
         self.viewport = Viewport(
             store,
-            "Gimbal",
+            "Gimbal view",
             Viewer(gimbal.HOME),
             lambda canvas: gimbal.gimbal_figure(canvas, self.forms, radians=store.radians),
             self._start_drag,

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
 
 from gimbalscope.core import Convention
@@ -16,6 +17,7 @@ from gimbalscope.model import rotation
 from gimbalscope.model.forms import Forms
 from gimbalscope.ui.rotation.view import RotationView
 from gimbalscope.ui.store import Store
+from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import Numbers, Part, Text, bar, column, panel, row, rule
 from gimbalscope.ui.widgets.controls import Slider
 from gimbalscope.ui.widgets.fields import vector_fields
@@ -50,19 +52,25 @@ class TwoWaysView(RotationView):
         self.vector = vector_fields(
             store, "Vector", lambda v: store.edit("Edit vector", lambda d: rotation.set_vector(d, vec3(v)))
         )
-        self.difference = Numbers("Difference", "muted", 11)
+        self.difference = Numbers("Difference")
         grid = QGridLayout()
         grid.setSpacing(0)
-        for line, (pane, sheet) in enumerate(
-            zip(self.panes, (self._matrix_sheet(), self._quaternion_sheet()), strict=True)
-        ):
-            sheet.setFixedWidth(386)
+        self._sheets = (self._matrix_sheet(), self._quaternion_sheet())
+        for line, (pane, sheet) in enumerate(zip(self.panes, self._sheets, strict=True)):
             grid.addWidget(pane, 2 * line, 0)
             grid.addWidget(sheet, 2 * line, 1)
             grid.addWidget(rule(), 2 * line + 1, 0, 1, 2)
-        grid.setRowStretch(0, 9)
-        grid.setRowStretch(2, 11)
+        grid.setRowStretch(0, 1)
+        grid.setRowStretch(2, 1)
         self.setLayout(column(grid, self._sweep_bar(), spacing=0))
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        """Larger digits where there is room for them."""
+        size = 12 if self.width() >= 760 and self.height() >= 660 else 10
+        for sheet in self._sheets:
+            sheet.setFixedWidth(31 * size + 66)
+            for numbers in sheet.findChildren(Numbers):
+                numbers.setFont(number_font(size))
 
     def _matrix_sheet(self) -> QScrollArea:
         store = self.store
@@ -76,7 +84,7 @@ class TwoWaysView(RotationView):
             column(row(Text("v", bold=True), *self.vector.fields, spacing=6), self.vector.problem),
             _step(self._product, *self._factors),
             _step(_note("R·v is the columns of R, weighted by v"), *terms, _note("="), self.by_matrix),
-            self.difference,
+            column(_note("The two methods differ by rounding alone"), self.difference, spacing=2),
             spacing=8,
         )
 
@@ -122,7 +130,7 @@ class TwoWaysView(RotationView):
         self.sweep.marks = (0, 180, 360, 540, 720)
         self.sweep.moved.connect(self._set_angle)
         self._sign = Numbers("Sweep", "muted", 11)
-        self._sign.setMinimumWidth(300)
+        self._sign.setMinimumWidth(210)
         return bar(self.player, Text("720° sweep"), self.sweep, self._sign)
 
     def _figure(self, build: Callable[[Canvas, Convention, TwoWays], Figure], canvas: Canvas) -> Figure:
@@ -178,9 +186,7 @@ class TwoWaysView(RotationView):
             text.show_matrix(working.matrix[:, index], 2)
         self.by_matrix.show_matrix(working.by_matrix, 4)
         apart = working.difference
-        self.difference.setText(
-            f"|R·v − q·v·q*| = {fixed(apart, 16)}" if apart < 1e-6 else f"|R·v − q·v·q*| = {apart:.3g}"
-        )
+        self.difference.setText(f"|R·v − q·v·q*| = {fixed(apart, 16)}")
         degrees, radians = rotation.signed_axis_angle(forms)[1], self.store.radians
         self._half_angle.setText(f"q = cos θ/2 + n·sin θ/2, with θ/2 = {angle_text(degrees / 2, radians)}")
         self._q.show_matrix(tuple(working.q), 4)
@@ -193,5 +199,5 @@ class TwoWaysView(RotationView):
         self.sweep.show_value(degrees if 0 <= degrees <= 720 else degrees % 720)
         twin = (degrees + 360) % 720
         self._sign.setText(
-            f"{angle_text(degrees, radians, 0)}: q;  {angle_text(twin, radians, 0)}: −q, the same R"
+            f"{angle_text(degrees, radians, 0)}: q;  {angle_text(twin, radians, 0)}: −q, same R"
         )

@@ -83,9 +83,9 @@ class NumberField(QLineEdit):
         self._set_invalid(False)
         self._display()
 
-    def _display(self) -> None:
+    def _display(self, *, for_editing: bool = False) -> None:
         value = math.radians(self.value) if self._in_radians else self.value
-        if self.hasFocus() and not self._scrubbing:
+        if for_editing:
             self.setText(trimmed(value, 9))
             self.selectAll()
             return
@@ -97,6 +97,8 @@ class NumberField(QLineEdit):
             write(value, places) + suffix for places in range(self._decimals + 2 * self._in_radians, -1, -1)
         )
         self.setText(next((text for text in texts if len(text) <= room), f"{value:.1e}"))
+        if self.hasFocus() and not self._scrubbing:
+            self.selectAll()
 
     def _set_invalid(self, invalid: bool) -> None:
         if invalid != self._invalid:
@@ -141,7 +143,7 @@ class NumberField(QLineEdit):
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
         if self._before_typing is None:
-            self._display()
+            self._display(for_editing=True)
 
     def focusOutEvent(self, event: QFocusEvent, /) -> None:
         super().focusOutEvent(event)

@@ -33,7 +33,6 @@ class MatrixText(QWidget):
     def __init__(self, store: Store, name: str, tones: Sequence[str] = ("",), size: int = 11) -> None:
         super().__init__()
         self._store = store
-        self.setAccessibleName(name)
         self.parts = [Numbers(name, tone, size) for tone in tones]
         self.setLayout(row(*self.parts, spacing=size // 2, margins=(3, 1, 6, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

@@ -89,9 +89,7 @@ class EulerEditor(QWidget):
             slider.axis, slider.marks = axis, tuple(range(low, low + 361, 90))
             slider.set_span(low, low + 360)
             slider.update()
-        self._note.setText(
-            "" if forms.sequence or not self.order else f"{forms.convention.name[:16]}'s order"
-        )
+        self._note.setText("" if forms.sequence or not self.order else f"as in {forms.convention.name[:16]}")
         if self.order:
             # The convention's own entry comes first: its fields and signs may differ from the plain order's.
             self.order.set_options(

@@ -19,7 +19,6 @@ from gimbalscope.figures.figure import Figure, Grab, Pixel
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.scenery import VIEW_HANDLE, side_of
 from gimbalscope.figures.sketch import Canvas
-from gimbalscope.render.labels import draw_labels
 from gimbalscope.render.renderer import Renderer
 from gimbalscope.ui.store import Store
 
@@ -118,7 +117,6 @@ class Viewport(QOpenGLWidget):
         self._renderer.draw(
             figure, self.defaultFramebufferObject(), size.width(), size.height(), multisample=smooth
         )
-        draw_labels(figure, size, ratio)
 
     def _hover(self, grab: Grab | None) -> None:
         if (key := grab.key if grab else "") != self._active:

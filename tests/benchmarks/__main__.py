@@ -1,0 +1,10 @@
+import sys
+from importlib import import_module
+
+NAMES = ("core", "frames")
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"No benchmark called {', '.join(unknown)}. Known: {' '.join(NAMES)}")
+for name in sys.argv[1:] or NAMES:
+    print(f"\n== {name}")
+    import_module(f"benchmarks.{name}").run()

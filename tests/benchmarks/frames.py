@@ -1,0 +1,104 @@
+"""A frame while dragging, from the mouse event to the swap, against an empty OpenGL window."""
+
+import math
+import statistics
+import time
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtTest import QSignalSpy, QTest
+from PySide6.QtWidgets import QApplication
+
+import virtual_display
+from gimbalscope.core.vectors import transform_points
+from gimbalscope.render.context import offscreen, request_opengl
+from gimbalscope.ui import theme
+
+SIZES = ((1280, 720), (1440, 860))
+ROUNDS, FRAMES = 5, 30
+
+
+class Empty(QOpenGLWidget):
+    def paintGL(self):
+        functions = self.context().functions()
+        functions.glClearColor(0.1, 0.1, 0.1, 1)
+        functions.glClear(0x4100)
+
+
+def frame_time(view, step):
+    swaps, times = QSignalSpy(view.frameSwapped), []
+    for frame in range(FRAMES):
+        before, start = swaps.count(), time.perf_counter()
+        step(frame)
+        while swaps.count() == before:
+            QApplication.processEvents()
+            if time.perf_counter() - start > 5:
+                raise RuntimeError("The drag drew no frame.")
+        QApplication.processEvents()  # any second paint that the same event caused counts too
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def drag_time(view, key):
+    figure = view.figure()
+    handle = next(handle for handle in figure.handles if handle.key == key)
+    x, y, _ = figure.pixels(transform_points(handle.clip_from_space, handle.points[len(handle.points) // 4]))
+    at = QPoint(round(x), round(y))
+    QTest.mousePress(view, Qt.LeftButton, pos=at)
+
+    def step(frame):
+        QTest.mouseMove(view, at + QPoint(round(25 * math.cos(frame)), round(25 * math.sin(frame))))
+
+    seconds = frame_time(view, step)
+    QTest.mouseRelease(view, Qt.LeftButton, pos=at)
+    view.window().store.history.undo()
+    return seconds
+
+
+def alone(widget, size):
+    widget.resize(*size)
+    widget.show()
+    QTest.qWaitForWindowExposed(widget)
+    QTest.qWait(100)
+
+
+def run():
+    virtual_display.use()
+    request_opengl()
+    application = QApplication([])
+    theme.prepare_application()
+    offscreen()
+    from gimbalscope.model.file import Place
+    from gimbalscope.ui.window import MainWindow
+
+    drags = {
+        "Rotation: a ring": (Place("rotation", "gimbal"), "ring:0"),
+        "Rotation: the model": (Place("rotation", "gimbal"), "model"),
+        "Rotation: the vector": (Place("rotation", "two-ways"), "vector"),
+        "Camera: the probe": (Place("camera"), "probe"),
+        "Camera: the camera": (Place("camera"), "camera"),
+    }
+    empty, window = Empty(), MainWindow()
+    for size in SIZES:
+        times = {name: [] for name in ("Empty window", *drags)}
+        for _ in range(ROUNDS):
+            alone(empty, size)
+            times["Empty window"].append(frame_time(empty, lambda _: empty.update()))
+            empty.hide()
+            for name, (place, key) in drags.items():
+                window.go_to(place)
+                alone(window, size)
+                times[name].append(drag_time(window.workspace.current_viewport(), key))
+            window.hide()
+        print(f"{size[0]}×{size[1]}")
+        for name, seconds in times.items():
+            median = statistics.median(seconds)
+            ratio = median / statistics.median(times["Empty window"])
+            print(f"  {name:<22}{1000 * median:6.1f} ms {ratio:5.2f}×")
+
+    alone(window, SIZES[0])
+    swaps, start = QSignalSpy(window.workspace.current_viewport().frameSwapped), time.process_time()
+    QTimer.singleShot(2000, lambda: application.exit())
+    application.exec()
+    busy = 1000 * (time.process_time() - start)
+    print(f"Idle for 2 s: {swaps.count()} frames, {busy:.0f} ms of processor time")

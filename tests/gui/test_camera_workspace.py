@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from driver import centre_of, coloured, handle_pixels, picture
+from gimbalscope.core import CONVENTIONS
+
+
+@pytest.fixture
+def user(user):
+    user.key(Qt.Key_2, Qt.ControlModifier)
+    return user
+
+
+def place_probe(user, *xyz):
+    for letter, value in zip("xyz", xyz, strict=True):
+        user.type(f"Probe {letter}", str(value))
+
+
+def drawn_probe(user, name):
+    mask = coloured(picture(user.find(name)), user.store.palette.probe)
+    mask[:26] = False  # the coordinates beside the title
+    return centre_of(mask)
+
+
+def image_frame(user):
+    """The outline of the picture in the Screen view, found from its pixels."""
+    mask = coloured(picture(user.find("Screen")), user.store.palette.accent, 60)
+    rows, columns = (np.flatnonzero(mask.sum(axis=axis) > 60) for axis in (1, 0))
+    low = np.array([line[line < line[0] + 3].mean() for line in (columns, rows)]) + 0.5
+    return low, np.array([line[line > line[-1] - 3].mean() for line in (columns, rows)]) + 0.5 - low
+
+
+def test_follow_a_point_to_its_bevy_pixel(user):
+    user.choose("Convention", "Bevy")
+    place_probe(user, 2, 0, -3)
+    place_probe(user, 1, 0.5, -5)
+    user.type("Field of view", "60")
+    user.type("Plane near", "0.1")
+    assert user.text("Probe in NDC") == "0.1949 0.1732 0.0200"
+    assert user.text("Probe in Screen") == "1147.06 446.47"
+
+
+@pytest.mark.parametrize("convention", CONVENTIONS)
+def test_the_probe_is_drawn_within_a_pixel_of_where_it_belongs(user, convention):
+    """The same physical point in every convention: right of and above the centre, so never mirrored."""
+    user.window.set_convention(convention)
+    user.settle()
+    corner, size = image_frame(user)
+    assert drawn_probe(user, "Screen") == pytest.approx(
+        corner + size * (1147.06 / 1920, 446.47 / 1080), abs=1
+    )
+    for name in ("World", "NDC"):
+        assert drawn_probe(user, name) == pytest.approx(handle_pixels(user.find(name), "probe")[0], abs=1)
+
+
+@pytest.mark.parametrize("name", ["World", "NDC", "Screen"])
+def test_the_probe_can_be_dragged_in_each_view(user, name):
+    user.choose("Convention", "Unreal")
+    steps, before = user.store.history.count(), user.text("Probe in Screen")
+    start = drawn_probe(user, name)
+    user.drag(user.find(name), start, start - 4, start + np.array([-6, -22]))
+    assert drawn_probe(user, name) == pytest.approx(start + np.array([-6, -22]), abs=1.5)
+    assert user.text("Probe in Screen") != before
+    assert user.store.history.count() == steps + 1
+
+
+@pytest.mark.parametrize(
+    ("convention", "point", "says"),
+    [
+        ("Bevy", (1, 0.5, 5), ["behind the camera", "returns PastFarPlane"]),
+        ("Godot", (1, 0.5, 5), ["behind the camera", "(772.94, 633.53), mirrored"]),
+        ("Bevy", (0, 0, -0.5), ["before the near plane", "PastNearPlane"]),
+        ("OpenGL", (0, 0, -50), ["beyond the far plane", "with no error"]),
+        ("Bevy", (0, 0, -50), ["Visible", "has no far plane"]),
+        ("Unity", (9, 0, 5), ["outside the image", "beyond the right edge"]),
+        ("ROS", (5, 0, 0), ["borrows OpenCV's"]),
+    ],
+)
+def test_the_verdict(user, convention, point, says):
+    user.choose("Convention", convention)
+    place_probe(user, *point)
+    assert [phrase for phrase in says if phrase not in user.words()] == []
+
+
+def test_objects_are_clipped_by_the_planes(user):
+    def box_pixels(name):
+        red, green, blue = picture(user.find(name)).transpose(2, 0, 1)
+        return ((red > green + 15) & (green > blue + 25) & (green > 90) & (green < 0.85 * red)).sum()
+
+    assert min(box_pixels("NDC"), box_pixels("Screen")) > 300
+    user.type("Plane far", "2.5")
+    assert max(box_pixels("NDC"), box_pixels("Screen")) == 0
+
+
+def test_the_morph_slider_is_no_edit(user):
+    view, slider = user.find("NDC"), user.find("Morph from frustum to NDC")
+    before = picture(view)
+    user.click(slider, (8, 10))
+    assert (picture(view) != before).mean() > 0.02
+    assert user.store.history.count() == 0
+
+
+def test_lens_forms_keep_the_pixel(user):
+    user.choose("Convention", "Direct3D")
+    user.click("Horizontal")
+    assert user.text("Field of view") == "91.493°"
+    user.choose("Projection", "Pinhole")
+    assert (user.text("Pinhole cx"), user.text("Probe in Screen")) == ("959.5", "1147.06 446.47")
+    user.choose("Projection", "Orthographic")
+    assert user.text("Probe in Screen") == "1176.00 432.00"
+
+
+def test_a_refused_lens_leaves_no_half_typed_value_behind(user):
+    before = user.store.document
+    user.type("Field of view", "200")
+    assert user.store.document == before
+    assert "between 0° and 180°" in user.words()
+
+
+def test_pasting_a_point_and_a_pose(user):
+    user.choose("Convention", "Unity")
+    user.paste("(2, 0, 0)")
+    assert user.text("Probe in World") == "2.0000 0.0000 0.0000"
+    user.paste("P=0 Y=90 R=0")
+    assert user.text("Probe in Screen") == "960.00 540.00"
+    user.click("Camera position y")
+    user.paste("-1, 0, 0")
+    assert user.text("Probe in Clip").endswith(" 3.0000")
