@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -40,9 +41,7 @@ class AxisMap:
         return vec3(sign * vector[i] + 0.0 for i, sign in zip(self.sources, self.signs, strict=True))
 
     def to_matrix(self) -> Array:
-        matrix = np.zeros((3, 3))
-        matrix[(0, 1, 2), self.sources] = self.signs
-        return matrix
+        return _matrix_of(self).copy()
 
     @property
     def determinant(self) -> int:
@@ -53,15 +52,24 @@ class AxisMap:
         """The map for axes of rotation, which a change of handedness reverses. It is never a mirror."""
         return AxisMap(self.sources, tuple(self.determinant * sign for sign in self.signs))
 
+    @cache  # noqa: B019 (there are only 48)
     def inverse(self) -> AxisMap:
         sources = tuple(self.sources.index(i) for i in range(3))
         return AxisMap(sources, tuple(self.signs[i] for i in sources))
 
+    @cache  # noqa: B019
     def __matmul__(self, first: AxisMap) -> AxisMap:
         return AxisMap(
             tuple(first.sources[i] for i in self.sources),
             tuple(sign * first.signs[i] for i, sign in zip(self.sources, self.signs, strict=True)),
         )
+
+
+@cache
+def _matrix_of(axes: AxisMap) -> Array:
+    matrix = np.zeros((3, 3))
+    matrix[(0, 1, 2), axes.sources] = axes.signs
+    return matrix
 
 
 SAME_AXES = AxisMap((0, 1, 2), (1, 1, 1))

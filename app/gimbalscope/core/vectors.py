@@ -13,6 +13,7 @@ Vec3: TypeAlias = tuple[float, float, float]
 Mat3: TypeAlias = tuple[Vec3, Vec3, Vec3]
 Array: TypeAlias = NDArray[np.floating[Any]]
 
+_IDENTITY = np.eye(4)
 AXIS_LETTERS = "XYZ"
 BASIS: Mat3 = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
@@ -52,7 +53,7 @@ def normalised(values: Iterable[float], what: str) -> list[float]:
 
 def affine(linear: Array | Mat3, translation: Array | Sequence[float] = (0.0, 0.0, 0.0)) -> Array:
     """The 4×4 matrix that applies `linear`, then `translation`, to column vectors."""
-    matrix = np.eye(4)
+    matrix = _IDENTITY.copy()
     matrix[:3, :3] = linear
     matrix[:3, 3] = translation
     return matrix

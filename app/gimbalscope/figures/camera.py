@@ -26,7 +26,7 @@ _LOOP = [0, 1, 2, 3, 0]
 # Each shape's mesh, its colour, and how it sits in its node's (right, up, forward) metres.
 _SHAPES: dict[str, tuple[Callable[[Palette], Mesh], str, Array]] = {
     "box": (lambda _: meshes.box(), "#e9b872", np.eye(4)),
-    "sphere": (lambda _: meshes.sphere(), "#6cc5c0", affine(np.eye(3) / 2)),
+    "sphere": (lambda _: meshes.sphere(sides=20), "#6cc5c0", affine(np.eye(3) / 2)),
     "cone": (
         lambda _: meshes.cone(28),
         "#b59af0",
@@ -91,7 +91,7 @@ def _draw_props(world: Sketch, scene: CameraScene, alpha: float = 1.0) -> None:
 
 
 def _draw_floor(world: Sketch, scene: CameraScene, strength: float) -> None:
-    scenery.floor(world.within(np.linalg.inv(scene.stage_from_world)), (0, _FLOOR, 4), 1, 10, strength)
+    scenery.floor(world.within(np.linalg.inv(scene.stage_from_world)), (0, _FLOOR, 4), 1, 8, strength)
 
 
 def _draw_volume(space: Sketch, near: Array, far: Array, *, has_far: bool) -> None:
@@ -120,8 +120,7 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
     eye = world.within(np.linalg.inv(camera.eye_from_world()))
     near, far = camera.cross_section(lens.near), camera.cross_section(lens.far)
     _draw_volume(eye, near, far, has_far=camera.has_far_plane)
-    for corner in range(4):
-        eye.fan([near[corner - 1], near[corner], far[corner], far[corner - 1]], palette.accent, 0.035)
+    eye.fan(far, palette.accent, 0.06)
     eye.segments(camera.cross_section(0), near, palette.muted, 1.0, 0.6)
     clips = camera.rules.depth_range is not None
     eye.label(

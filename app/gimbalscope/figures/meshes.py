@@ -98,7 +98,7 @@ def sphere(colour: str = WHITE, sides: int = 24) -> Mesh:
 
 
 @cache
-def cone(sides: int = 16) -> Mesh:
+def cone(sides: int = 12) -> Mesh:
     """From a base of radius 1 at z = 0 to a tip at z = 1."""
     return lathe([(0, 0), (1, 0), (1, 0), (0.3, 0.7), (0, 1)], sides=sides)
 

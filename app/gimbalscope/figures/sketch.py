@@ -79,8 +79,10 @@ class Sketch:
         return Sketch(self.figure, self.palette, self.figure.clip_from_pixel(), np.eye(3))
 
     def pixel(self, point: ArrayLike) -> Pixel | None:
-        x, y, _ = self.figure.pixels(self._clip(point)).tolist()
-        return (x, y) if math.isfinite(x + y) else None
+        x, y, _, w = self._clip(point).tolist()
+        return (
+            (self.figure.width * (1 + x / w) / 2, self.figure.height * (1 - y / w) / 2) if w > 1e-12 else None
+        )
 
     def _clip(self, points: ArrayLike) -> Array:
         return transform_points(self.clip_from_space, np.asarray(points, dtype=float))
@@ -107,17 +109,16 @@ class Sketch:
         on_top: bool = False,
     ) -> None:
         """`alpha` is one number, or a pair for each segment."""
-        a, b = np.broadcast_arrays(np.atleast_2d(starts).astype(float), np.atleast_2d(ends).astype(float))
+        a, b = np.array(starts, float, ndmin=2), np.array(ends, float, ndmin=2)
         rows = np.empty((len(a), 18))
-        rows[:, 8:11] = rows[:, 12:15] = rgb(colour)
-        rows[:, 11:16:4] = alpha
         # Round ends of a translucent line would overlap into beads.
-        rows[:, 16:] = width, isinstance(alpha, float) and alpha == 1
-        kept = np.full(len(a), True)
+        rows[:, 8:] = (*rgb(colour), 1) * 2 + (width, isinstance(alpha, float) and alpha == 1)
+        rows[:, 11:16:4] = alpha
         if self.planes is not None:
             a, b, kept = _cut_segments(a, b, self.planes)
+            a, b, rows = a[kept], b[kept], rows[kept]
         rows[:, :4], rows[:, 4:8] = self._clip(a), self._clip(b)
-        (self.figure.overlay if on_top else self.figure.strokes).append(rows[kept])
+        (self.figure.overlay if on_top else self.figure.strokes).append(rows)
 
     def line(
         self, points: ArrayLike, colour: str, width: float = 1.5, alpha: float = 1.0, *, on_top: bool = False

@@ -30,7 +30,7 @@ def _vertex_array(buffer: int, sizes: tuple[int, ...], indices: int = 0) -> int:
 
 
 def _single(values: Array) -> np.ndarray:
-    return np.ascontiguousarray(values.clip(-1e30, 1e30), np.float32)
+    return np.minimum(np.maximum(values, -1e30), 1e30).astype(np.float32, order="C")
 
 
 def _switch(capability: int, on: bool) -> None:

@@ -121,7 +121,7 @@ def identify(text: str) -> Dialect | None:
 
 
 class Signature(NamedTuple):
-    """A call whose arguments come in a fixed order. `name` is matched against the words before its bracket."""
+    """A call whose arguments come in a fixed order. `name` matches the words before its bracket."""
 
     name: str
     shape: tuple[int, ...]  # how many numbers each argument run holds

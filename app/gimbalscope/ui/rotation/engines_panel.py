@@ -19,9 +19,7 @@ class _Engine(QWidget):
     def __init__(self, store: Store, convention_id: str) -> None:
         super().__init__()
         self.convention = CONVENTIONS[convention_id]
-        self.legend, self.numbers = Elided(), Numbers(f"In {self.convention.name}", size=11)
-        self.numbers.setWordWrap(True)
-        self.numbers.setMinimumWidth(1)
+        self.legend, self.numbers = Elided(), Numbers(f"In {self.convention.name}", size=11, wrap=True)
         self.legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         copy = IconButton(
             store, "copy", f"Copy as {WRITERS[convention_id].title}", partial(self._copy, store)

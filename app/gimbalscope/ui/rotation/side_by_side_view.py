@@ -24,10 +24,7 @@ _PARTS = ("euler", "quaternion", "position")
 
 class _Readout:
     def __init__(self) -> None:
-        self.lines = {part: (Elided(), Numbers(part, size=11)) for part in _PARTS}
-        for _, numbers in self.lines.values():
-            numbers.setWordWrap(True)
-            numbers.setMinimumWidth(1)
+        self.lines = {part: (Elided(), Numbers(part, size=11, wrap=True)) for part in _PARTS}
         self.widget = frame(
             column(
                 *(w for pair in self.lines.values() for w in pair), None, spacing=2, margins=(12, 8, 8, 8)

@@ -17,7 +17,6 @@ from gimbalscope.model import rotation
 from gimbalscope.model.forms import Forms
 from gimbalscope.ui.rotation.view import RotationView
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import Numbers, Part, Text, bar, column, panel, row, rule
 from gimbalscope.ui.widgets.controls import Slider
 from gimbalscope.ui.widgets.fields import vector_fields
@@ -70,7 +69,7 @@ class TwoWaysView(RotationView):
         for sheet in self._sheets:
             sheet.setFixedWidth(31 * size + 66)
             for numbers in sheet.findChildren(Numbers):
-                numbers.setFont(number_font(size))
+                numbers.set_size(size)
 
     def _matrix_sheet(self) -> QScrollArea:
         store = self.store

@@ -1,7 +1,7 @@
 """Labels, layouts and panels."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
 from gimbalscope.ui.theme import number_font
@@ -100,14 +100,58 @@ class Text(QLabel):
         self.setHidden(not text)
 
 
-class Numbers(Text):
+class LiveText(QWidget):
+    """Text that changes every frame. A bare label would have its whole panel laid out again each time."""
+
+    def __init__(self, label: Text) -> None:
+        super().__init__()
+        self.label, self._needs = label, QSize()
+        label.setParent(self)
+        label.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.set_tone = label.set_tone
+
+    def text(self) -> str:
+        return self.label.text()
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            self.label.setText(text)
+            self._fit()
+
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        self.setHidden(not text)
+
+    def _fit(self) -> None:
+        wraps = self.label.wordWrap()
+        needs = QSize(1, self.label.heightForWidth(self.width())) if wraps else self.label.sizeHint()
+        if needs != self._needs:
+            self._needs = needs
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return self._needs
+
+    def minimumSizeHint(self) -> QSize:
+        return self._needs
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        self.label.resize(self.size())
+        self._fit()
+
+
+class Numbers(LiveText):
     """Selectable digits of one width."""
 
-    def __init__(self, name: str, tone: str = "", size: int = 12) -> None:
-        super().__init__("", tone)
+    def __init__(self, name: str, tone: str = "", size: int = 12, *, wrap: bool = False) -> None:
+        super().__init__(Text("", tone, wrap=wrap))
         self.setAccessibleName(name)
-        self.setFont(number_font(size))
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.set_size(size)
+
+    def set_size(self, pixels: int) -> None:
+        self.label.setFont(number_font(pixels))
+        self._fit()
 
 
 class Elided(Text):
