@@ -48,9 +48,12 @@ class AxisMap:
         parity = 1 if (self.sources[1] - self.sources[0]) % 3 == 1 else -1
         return parity * self.signs[0] * self.signs[1] * self.signs[2]
 
+    def __neg__(self) -> AxisMap:
+        return AxisMap(self.sources, tuple(-sign for sign in self.signs))
+
     def for_axes(self) -> AxisMap:
         """The map for axes of rotation, which a change of handedness reverses. It is never a mirror."""
-        return AxisMap(self.sources, tuple(self.determinant * sign for sign in self.signs))
+        return self if self.determinant > 0 else -self
 
     @cache  # noqa: B019 (there are only 48)
     def inverse(self) -> AxisMap:

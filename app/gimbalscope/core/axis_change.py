@@ -69,6 +69,10 @@ class AxisChange:
         return Pose(self.rotation(pose.rotation), position, scale)
 
 
+def default_role(source: Convention, target: Convention) -> Role:
+    return "asset" if CONVENTIONS["gltf"] in (source, target) else "object"
+
+
 def _from_gltf(convention: Convention) -> AxisMap:
     """Without an importer, the asset's front goes onto the convention's forward."""
     return convention.from_gltf or convention.axes.inverse() @ CONVENTIONS["gltf"].axes

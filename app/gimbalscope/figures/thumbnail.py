@@ -17,5 +17,5 @@ def thumbnail_figure(
     scenery.floor(stage, (0, -0.45, 0), 0.3, 4, 0.6)
     scenery.model(world, convention.axes, rotation)
     if ghost is not None:
-        scenery.model(world, convention.axes, ghost, 0.99, palette.probe, 0.4)
+        scenery.model(world, convention.axes, ghost, 1.03, palette.probe, 0.3)
     return stage.figure

@@ -34,6 +34,7 @@ class Reading:
     position: Vec3 | None = None
     scale: Vec3 | None = None
     findings: tuple[Finding, ...] = ()
+    radians: bool = False  # its angles were printed in radians
     tool: str | None = None  # if the text identified it
     alternatives: tuple[Reading, ...] = ()
 

@@ -10,6 +10,7 @@ from gimbalscope.core.axis_change import Role
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.core.vectors import Vec3
 from gimbalscope.formats.values import EulerAngles, Given, QuaternionParts, rotation_of
+from gimbalscope.model.own_convention import OwnConvention, build
 
 
 class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -99,6 +100,16 @@ class CameraSection(Record, frozen=True):
     local_to: int = 2  # the node whose frame is the probe's local space
 
 
+class GivenText(Record, frozen=True):
+    convention: str
+    text: str
+
+
+class ExplainSection(Record, frozen=True):
+    a: GivenText = GivenText("unity", "(-0.24479, -0.18215, 0.36758, 0.87851)")
+    b: GivenText = GivenText("unity", "(-34.72, -8.05, 47.93)")
+
+
 class Document(Record, frozen=True):
     convention: str = DEFAULT_CONVENTION
     title: str = ""
@@ -106,13 +117,20 @@ class Document(Record, frozen=True):
     rotation: RotationSection = RotationSection()
     scene: Scene = Scene()
     camera: CameraSection = CameraSection()
+    explain: ExplainSection = ExplainSection()
+    conventions: tuple[OwnConvention, ...] = ()
 
     @property
     def known(self) -> Mapping[str, Convention]:
-        return CONVENTIONS
+        return {**CONVENTIONS, **{own.id: build(own) for own in self.conventions}}
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {key: convention.name for key, convention in self.known.items()}
 
     def find(self, convention_id: str) -> Convention:
-        return get_convention(convention_id)
+        own = next((own for own in self.conventions if own.id == convention_id), None)
+        return build(own) if own else get_convention(convention_id)
 
     @property
     def shown(self) -> Convention:

@@ -1,11 +1,13 @@
 """Where a pose can be sent, so that workspaces need not know one another. The numbers are kept."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from gimbalscope.core import Pose
 from gimbalscope.formats.values import QuaternionParts
-from gimbalscope.model import camera, rotation
+from gimbalscope.formats.writers import native_code
+from gimbalscope.model import camera, explain, rotation
 from gimbalscope.model.document import Document
 
 
@@ -25,7 +27,16 @@ def _to_camera(document: Document, pose: Pose) -> Document:
     return turned if pose.position is None else camera.set_position(turned, pose.position)
 
 
+def _to_explain(side: str, document: Document, pose: Pose) -> Document:
+    text = native_code(pose, document.shown)
+    return explain.set_side(document, side, convention=document.convention, text=text)
+
+
 DESTINATIONS = (
     Destination("Rotation", "rotation", _to_rotation),
     Destination("Camera", "camera", _to_camera),
+    *(
+        Destination(f"Explain, as {side.upper()}", "explain", partial(_to_explain, side))
+        for side in explain.SIDES
+    ),
 )

@@ -1,6 +1,7 @@
 """What every document must satisfy, whether edited or opened."""
 
-from gimbalscope.core import EulerOrder, Refused
+from gimbalscope.core import CONVENTIONS, EulerOrder, Refused
+from gimbalscope.formats.text.lexer import require_short
 from gimbalscope.formats.values import MatrixRows, rotation_of
 from gimbalscope.model import camera
 from gimbalscope.model.document import Document, GivenRotation, GivenVector
@@ -10,7 +11,12 @@ LARGEST_COORDINATE = 1e15
 
 def validate(document: Document) -> None:
     """Raises `Refused` with the cause."""
+    if len(document.known) != len(CONVENTIONS) + len(document.conventions):
+        raise Refused("convention", "Two conventions have the same id.")
     document.find(document.convention)
+    for side in (document.explain.a, document.explain.b):
+        document.find(side.convention)
+        require_short(side.text)
     section, nodes = document.rotation, document.scene.nodes
     if section.order:
         EulerOrder.parse(section.order.sequence)

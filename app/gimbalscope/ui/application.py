@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, QMessageLogContext, QStandardPaths, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gimbalscope.core import Refused
@@ -88,10 +88,10 @@ def run(start: Start) -> int:
         # The work is on disk already, so Ctrl+C may end the process at once.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         return application.exec()
-    window.workspace.current_viewport().frameSwapped.connect(
-        lambda: QTimer.singleShot(0, lambda: application.exit())
-    )
-    application.exec()
+    while window.workspace.busy or not window.workspace.current_viewport().isValid():
+        application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    for _ in range(3):  # wrapped text takes a round or two to settle its layout
+        application.processEvents()
     pictures.save(window.grab().toImage(), start.screenshot)
     return 0
 

@@ -9,10 +9,11 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget, QToolButton
 
-from gimbalscope.core import CONVENTIONS
+from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.figures.scenery import signed
 from gimbalscope.formats.values import layout_for
 from gimbalscope.formats.writers import WRITERS, native_writer, write_pose
+from gimbalscope.model import conventions
 from gimbalscope.model.file import Place
 from gimbalscope.model.rotation import shown_sequence
 from gimbalscope.ui import menus, theme
@@ -23,6 +24,8 @@ from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row
 from gimbalscope.ui.widgets.controls import Chooser, IconButton, MenuButton, Segments, button
 from gimbalscope.ui.workspace import Workspace
 from gimbalscope.ui.workspaces import WORKSPACES
+
+_DEFINE = ""
 
 
 class MainWindow(QMainWindow):
@@ -138,6 +141,10 @@ class MainWindow(QMainWindow):
         self.workspace.show_view(place.view)
 
     def set_convention(self, convention_id: str) -> None:
+        if convention_id == _DEFINE:
+            self.store.edit_or_tell("Define a convention", conventions.define)
+            self.workspace.left.show()
+            return
         self.store.edit_or_tell(
             "Switch convention", lambda document: replace(document, convention=convention_id)
         )
@@ -168,7 +175,11 @@ class MainWindow(QMainWindow):
     def copy_as(self, writer_id: str | None = None) -> None:
         convention = self.store.document.shown
         writer_id = writer_id or native_writer(convention)
-        text = write_pose(self.workspace.pose(), convention, writer_id, self.workspace.role)
+        try:
+            text = write_pose(self.workspace.pose(), convention, writer_id, self.workspace.role)
+        except Refused as refusal:
+            self.store.notify(Notice(str(refusal), "error"))
+            return
         QGuiApplication.clipboard().setText(text)
         writer = WRITERS[writer_id]
         axes = CONVENTIONS[writer.convention] if writer.convention else convention
@@ -187,7 +198,7 @@ class MainWindow(QMainWindow):
         store, document = self.store, self.store.document
         if not self._workspaces:
             return
-        self.convention.set_options({key: convention.name for key, convention in document.known.items()})
+        self.convention.set_options(document.names | {_DEFINE: "Define your own…"})
         self.convention.show_key(document.convention)
         self.units.show_key("radians" if store.radians else "degrees")
         sequence = shown_sequence(document) if self.workspace.name == "rotation" else None

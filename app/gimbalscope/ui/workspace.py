@@ -14,6 +14,7 @@ from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import Part, column, frame, panel
 from gimbalscope.ui.widgets.caption import Caption
 from gimbalscope.ui.widgets.cards import NoticeCard
+from gimbalscope.ui.widgets.convention_editor import ConventionEditor
 from gimbalscope.ui.widgets.viewport import AXIS_VIEWS, Viewport
 
 
@@ -29,7 +30,10 @@ class Workspace(QSplitter):
     def assemble(
         self, left: tuple[Part, ...], centre: QWidget, right: tuple[Part, ...], widths: tuple[int, int]
     ) -> None:
-        self.left, self.right = panel(*left), panel(NoticeCard(self.store), *right)
+        self.left, self.right = (
+            panel(ConventionEditor(self.store), *left),
+            panel(NoticeCard(self.store), *right),
+        )
         middle = column(Caption(self.store), centre, spacing=0)
         middle.setStretch(1, 1)
         for widget in (self.left, frame(middle, "centre"), self.right):
@@ -56,8 +60,13 @@ class Workspace(QSplitter):
         raise NotImplementedError
 
     def pose(self) -> Pose:
-        """What Copy copies, in the convention in view."""
+        """What Copy copies, in the convention in view. Raises `Refused` if there is none."""
         raise NotImplementedError
+
+    @property
+    def busy(self) -> bool:
+        """Whether what it shows still waits for a job."""
+        return False
 
     @property
     def view(self) -> str:

@@ -3,4 +3,5 @@
 WORKSPACES = {
     "rotation": "What is this rotation, in every form and every engine? Why does it lock?",
     "camera": "Which pixel does this point land on, and why is it not visible?",
+    "explain": "Why do these two disagree, and what fixes it?",
 }

@@ -2,6 +2,7 @@
 
 COMMANDS = {
     "convert": "read a rotation or pose, and print it in every form or in another convention",
+    "explain": "say why two rotations, or two lists of them, disagree",
     "project": "follow a point through a camera to its pixel",
     "examples": "list the built-in examples",
 }

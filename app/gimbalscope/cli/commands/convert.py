@@ -4,7 +4,7 @@ from typing import Any
 from gimbalscope.cli.parsing import Parser, answer_each_line, complain, table, text_of
 from gimbalscope.core import CONVENTIONS, AxisChange, AxisMap, Convention, EulerOrder, Finding, Refused
 from gimbalscope.core.axes import SAME_AXES
-from gimbalscope.core.axis_change import Role
+from gimbalscope.core.axis_change import default_role
 from gimbalscope.formats import ReadOptions, read_pose
 from gimbalscope.formats.numbers import aligned_rows, bracketed, trimmed
 from gimbalscope.formats.reading import INPUT_KINDS, Unsettled
@@ -46,7 +46,7 @@ def configure(parser: Parser) -> None:
 
 
 def _axis_change(source: Convention, target: Convention, arguments: Namespace) -> AxisChange:
-    default: Role = "asset" if CONVENTIONS["gltf"] in (source, target) else "object"
+    default = default_role(source, target)
     role = arguments.role or default
     world = (
         SAME_AXES

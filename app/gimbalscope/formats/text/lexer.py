@@ -79,9 +79,13 @@ def may_have_decimal_commas(text: str) -> bool:
     return bool(re.search(r"\d,\d", text)) and not re.search(r"\d\.\d|,\d++(?:[eE][-+]?\d++)?,-?\d", text)
 
 
+def require_short(text: str) -> None:
+    if len(text) > LONGEST_TEXT or (not text.isascii() and len(text.encode(errors="replace")) > LONGEST_TEXT):
+        raise Refused("too-large", "The text is over 1 MB, far more than is needed.")
+
+
 def require_modest(text: str) -> None:
-    if len(text) > LONGEST_TEXT or len(text.encode(errors="replace")) > LONGEST_TEXT:
-        raise Refused("too-large", "The text is over 1 MB, far more than one value needs.")
+    require_short(text)
     depth = 0
     for bracket in re.finditer(r"[(\[{]|([)\]}])", text):
         depth = max(depth - 1, 0) if bracket[1] else depth + 1

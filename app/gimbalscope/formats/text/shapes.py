@@ -165,7 +165,11 @@ def _angles(block: Block, kind: str, setting: Setting) -> Reading:
             "angle-unit", "The rotation vector was read in degrees, though most tools print radians."
         )
     reading = _reading(value, block, setting, f"{form} in {'radians' if radians else 'degrees'}", doubt)
-    return reading if radians else replace(reading, rounding=math.radians(reading.rounding))
+    return (
+        replace(reading, radians=True)
+        if radians
+        else replace(reading, rounding=math.radians(reading.rounding))
+    )
 
 
 def _stated_sequence(setting: Setting) -> tuple[str | None, bool]:

@@ -100,7 +100,7 @@ class SideBySideView(RotationView):
     def show_forms(self, forms: Forms) -> None:
         super().show_forms(forms)
         document, change = self.store.document, self._change
-        self.other.set_options({key: convention.name for key, convention in document.known.items()})
+        self.other.set_options(document.names)
         self.other.show_key(self._other.id)
         pose = shown_pose(document)
         self._readouts[0].show_pose(pose, forms.convention)

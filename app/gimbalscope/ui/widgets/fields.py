@@ -174,7 +174,7 @@ class NumberField(QLineEdit):
                 self._parse(text)
             except Refused:
                 return self._pasted_list() is None
-        return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+        return is_history_key(event)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -235,6 +235,10 @@ class NumberField(QLineEdit):
                 painter.drawText(
                     self.rect().adjusted(6, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._letter
                 )
+
+
+def is_history_key(event: QKeyEvent) -> bool:
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
 
 
 def _fineness(modifiers: Qt.KeyboardModifier) -> float:

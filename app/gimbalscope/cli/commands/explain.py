@@ -1,0 +1,77 @@
+import math
+import os
+import re
+import textwrap
+from argparse import Namespace
+from pathlib import Path
+
+from gimbalscope.cli.parsing import Parser, table, text_of
+from gimbalscope.core import CONVENTIONS
+from gimbalscope.formats import ReadOptions
+from gimbalscope.formats.explain import words
+from gimbalscope.formats.explain.explanation import Explanation, explain
+from gimbalscope.formats.files import read_text
+from gimbalscope.formats.report import findings_json, to_json
+
+
+def configure(parser: Parser) -> None:
+    for name in "AB":
+        parser.add_argument(
+            name.lower(), metavar=name, help="a text, or a file with one value a line; - is standard input"
+        )
+    parser.add_convention("--from", "source", "how you believe A is written")
+    parser.add_convention("--to", "target", "how you believe B is written; default: as A")
+    parser.add_argument("--radians", action="store_true", help="angles that state no unit are radians")
+    parser.add_argument("--json", action="store_true")
+
+
+def _text_or_file(argument: str) -> str:
+    # os.path, since a text too long to be a name must give False, not an error.
+    if os.path.exists(argument) or re.fullmatch(r"[\w./\\:~ -]+\.(?:txt|csv|tsv|log|jsonl?)", argument):  # noqa: PTH110
+        return read_text(Path(argument), 20_000_000)
+    return text_of(argument)
+
+
+def _for_people(result: Explanation) -> str:
+    rows = [
+        ("A", result.a.read_as),
+        ("B", result.b.read_as),
+        ("Apart", words.degrees(math.radians(result.angle_deg))),
+    ]
+    parts = [table([*rows, *(("Finding", finding.message) for finding in result.findings)])]
+    if result.advice:
+        parts.append(textwrap.fill(("Ambiguous. " if result.ambiguous else "") + result.advice, 100))
+    for number, cause in enumerate(result.causes, 1):
+        heading = f"{number}. {words.title(cause.kinds)} (leaves {words.degrees(cause.verdict.residual)})"
+        parts.append(
+            f"{heading}\n" + textwrap.indent(f"{textwrap.fill(cause.message, 97)}\n\n{cause.fix}", "   ")
+        )
+    return "\n\n".join(parts)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.a == arguments.b == "-":
+        arguments.wrong_usage("only one of A and B can be standard input")
+    conventions = (CONVENTIONS.get(arguments.source), CONVENTIONS.get(arguments.target))
+    result = explain(
+        _text_or_file(arguments.a),
+        _text_or_file(arguments.b),
+        *conventions,
+        ReadOptions(radians=arguments.radians),
+    )
+    if not arguments.json:
+        print(_for_people(result))
+        return 0
+    causes = [
+        {key: getattr(cause, key) for key in ("kinds", "message", "residual_deg", "fix")}
+        for cause in result.causes
+    ]
+    summary = {
+        "ambiguous": result.ambiguous,
+        "causes": causes,
+        "angle_deg": result.angle_deg,
+        "advice": result.advice,
+    }
+    details = {"count": len(result.a.samples), "read_as": [result.a.read_as, result.b.read_as]}
+    print(to_json(summary | details | {"findings": findings_json(result.findings)}))
+    return 0

@@ -1,0 +1,158 @@
+"""Ranks the candidates against chance, and says when the data cannot decide."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from gimbalscope.core import batch
+from gimbalscope.core.axes import AxisMap
+from gimbalscope.core.mismatch import search
+from gimbalscope.core.mismatch.hypothesis import Hypothesis, mean_rotation
+from gimbalscope.core.mismatch.positions import PositionFit, fit_positions
+from gimbalscope.core.mismatch.samples import RADIANS_READ_AS_DEGREES, Rereading, Samples
+from gimbalscope.core.vectors import Array, Vec3
+
+_ALL_ROTATIONS = 8 * math.pi**2  # their volume, in rad³
+_NO_FAULT = 0.1  # makes the priors of all candidates add up to about 1
+_MOST_PAIRS, _MOST_CAUSES = 8, 5
+_DISTINCT = math.radians(5)  # pairs closer than this are the same evidence again
+_ROUGHEST = math.radians(20)
+_SURE, _CLEAR_LEAD, _FITS_AS_WELL = math.log(300), math.log(20), math.log(5)
+_TRIALS: tuple[Vec3, ...] = ((20, 40, 70), (70, 20, -40), (-50, 30, 110))
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    hypothesis: Hypothesis
+    residual: float
+    tolerance: float
+    fit: float  # the log of the odds against one candidate fitting this well by chance
+    positions: PositionFit | None
+
+    @property
+    def within_digits(self) -> bool:
+        return self.residual <= self.tolerance
+
+    @property
+    def evidence(self) -> float:
+        """The log of the odds against chance, given how many candidates are as plausible."""
+        confirmed = math.log(100) if self.positions and self.positions.agrees else 0.0
+        return self.fit + math.log(_NO_FAULT * self.hypothesis.prior) + confirmed
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    apart: float  # as given
+    verdicts: tuple[Verdict, ...]
+    # rivals: others fit as well. weak: chance could do as well. one-axis: the offsets are not pinned down.
+    doubt: str | None
+    next_sample: Vec3  # Euler angles of A, in degrees, on which the leading causes differ most
+
+
+def _spread_out(side: Samples) -> Array:
+    """Radians taken for degrees all look like no rotation, so such angles are compared as radians."""
+    looks_like_radians = side.form in ("euler", "rotvec") and np.abs(side.angles).max() < math.radians(
+        math.tau
+    )
+    return Rereading(factor=RADIANS_READ_AS_DEGREES if looks_like_radians else 1).meant(side)
+
+
+def _distinct_pairs(a: Samples, b: Samples) -> list[int]:
+    """Each next pair is the one furthest from those before it."""
+    chosen, gap = [0], np.full(len(a), np.inf)
+    spaced = [_spread_out(side) for side in (a, b)]
+    while len(chosen) < _MOST_PAIRS:
+        gap = np.minimum(gap, np.maximum(*(batch.angle_between(side, side[chosen[-1]]) for side in spaced)))
+        if gap.max() < _DISTINCT:
+            break
+        chosen.append(int(gap.argmax()))
+    return chosen
+
+
+def _fit(hypothesis: Hypothesis, residual: float, few_b: Samples) -> float:
+    """Chance is a ball's volume over that of where B's values lie: anywhere, or in a cluster if they do."""
+    pairs, free = len(few_b), hypothesis.fitted_offsets
+    meant = hypothesis.b.meant(few_b)
+    spread = math.sqrt(np.mean(batch.angle_between(meant, mean_rotation(meant).to_wxyz()) ** 2))
+    cluster = min(4 / 3 * math.pi * max(1.5 * spread, residual) ** 3, _ALL_ROTATIONS)
+    room = sum(map(math.log, ([_ALL_ROTATIONS] + [cluster] * (pairs - 1))[free:]))
+    dimensions = 3 * (pairs - free)
+    ball = dimensions / 2 * math.log(math.pi * pairs * residual**2) - math.lgamma(dimensions / 2 + 1)
+    return room - ball - 1.5 * free * math.log(pairs)
+
+
+def _disagreement(first: Hypothesis, second: Hypothesis, trial: Samples, b: Samples) -> float:
+    return second.residual(trial, first.predict(trial, b))
+
+
+def _turns_about_one_axis(hypothesis: Hypothesis, few_a: Samples) -> bool:
+    before = hypothesis.before_offsets(few_a)
+    turns = batch.to_rotvec(batch.multiply(batch.inverse(before[0]), before))
+    return bool(np.linalg.svd(turns, compute_uv=False)[1] < _DISTINCT)
+
+
+def _doubt(verdicts: list[Verdict], few_a: Samples) -> str | None:
+    best, *others = verdicts
+    if best.hypothesis.fitted_offsets == 2 and _turns_about_one_axis(best.hypothesis, few_a):
+        return "one-axis"
+    noise = math.radians(5 if len(few_a) >= 3 else 1.5)
+    if best.evidence < _SURE or best.residual > max(best.tolerance, noise):
+        return "weak"
+    for other in others:
+        as_simple = len(other.hypothesis.faults) <= len(best.hypothesis.faults)
+        refuted = best.positions and other.positions and best.positions.agrees > other.positions.agrees
+        if best.evidence - other.evidence < _CLEAR_LEAD or (
+            as_simple and not refuted and best.fit - other.fit < _FITS_AS_WELL
+        ):
+            return "rivals"
+    return None
+
+
+def judge(a: Samples, b: Samples, belief: AxisMap) -> Judgement:
+    rows = _distinct_pairs(a, b)
+    few_a, few_b = a.rows(rows), b.rows(rows)
+
+    def verdict(hypothesis: Hypothesis, a: Samples, b: Samples) -> Verdict:
+        hypothesis = search.refit(hypothesis, a, b)
+        residual, tolerance = hypothesis.residual(a, b), hypothesis.tolerance(a, b)
+        fit = _fit(hypothesis, max(residual, tolerance), few_b)
+        return Verdict(
+            hypothesis, residual, tolerance, fit, fit_positions(hypothesis, a, b, residual + tolerance)
+        )
+
+    as_given = verdict(Hypothesis(belief), a, b)
+    if as_given.within_digits:
+        return Judgement(as_given.residual, (as_given,), None, _TRIALS[0])
+
+    screened = [verdict(hypothesis, few_a, few_b) for hypothesis in search.candidates(few_a, few_b, belief)]
+    promising = sorted(
+        (v for v in screened if v.evidence > -5 and v.residual < 2 * _ROUGHEST), key=lambda v: -v.evidence
+    )
+    ranked = sorted((verdict(v.hypothesis, a, b) for v in promising[:24]), key=lambda v: -v.evidence)
+    trials = a.holding(
+        np.array([a.layout.to_rotation(np.radians(angles).tolist()).to_wxyz() for angles in _TRIALS])
+    )
+    kept: list[Verdict] = []
+    for each in ranked:
+        # A cause that is far behind is only worth listing if it fits as well as the best.
+        outclassed = (
+            kept and each.fit < kept[0].fit - _CLEAR_LEAD and each.evidence < kept[0].evidence - _CLEAR_LEAD
+        )
+        if each.evidence <= 0 or each.residual > _ROUGHEST or outclassed:
+            continue
+        alike = min(3 * max(each.residual, each.tolerance), _DISTINCT)
+        if all(_disagreement(earlier.hypothesis, each.hypothesis, trials, b) > alike for earlier in kept):
+            kept.append(each)
+    if not kept:
+        return Judgement(as_given.residual, (), None, _TRIALS[0])
+
+    doubt = _doubt(kept, few_a)
+    kept = kept[: _MOST_CAUSES if doubt else 1]
+
+    def separation(index: int) -> float:
+        pairs = combinations((each.hypothesis for each in kept), 2)
+        return min((_disagreement(*pair, trials.rows([index]), b) for pair in pairs), default=0.0)
+
+    return Judgement(as_given.residual, tuple(kept), doubt, _TRIALS[max(range(len(_TRIALS)), key=separation)])

@@ -1,0 +1,1 @@
+"""Two texts in; the causes of their disagreement out, in words and as code."""

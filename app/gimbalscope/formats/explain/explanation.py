@@ -1,0 +1,116 @@
+"""Explains why two values, or two lists of values, disagree."""
+
+import math
+from dataclasses import dataclass, field
+
+from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Finding, Refused, Rotation
+from gimbalscope.core.axes import SAME_AXES
+from gimbalscope.core.axis_change import default_role
+from gimbalscope.core.engines import DEFAULT_CONVENTION
+from gimbalscope.core.mismatch.hypothesis import Hypothesis
+from gimbalscope.core.mismatch.judge import Verdict, judge
+from gimbalscope.formats.explain import words
+from gimbalscope.formats.explain.fix_code import fix_code, language_for
+from gimbalscope.formats.explain.sides import Side, read_side
+from gimbalscope.formats.reading import ReadOptions
+from gimbalscope.formats.text.dialects import identify
+
+
+@dataclass(frozen=True)
+class Cause:
+    kinds: tuple[str, ...]
+    message: str
+    residual_deg: float
+    fix: str
+    verdict: Verdict = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    a: Side = field(repr=False)
+    b: Side = field(repr=False)
+    as_given: Hypothesis = field(repr=False)
+    angle_deg: float  # between them as given; for lists, the root mean square
+    causes: tuple[Cause, ...]  # best first; empty if nothing fits
+    ambiguous: bool
+    advice: str
+    findings: tuple[Finding, ...]
+
+    def pair(self, index: int, cause: Cause | None = None) -> tuple[Rotation, Rotation]:
+        """A and B in B's axes: as given, or with a cause's fix."""
+        hypothesis = cause.verdict.hypothesis if cause else self.as_given
+        a, b = (
+            hypothesis.carry(self.a.samples.rows([index])),
+            hypothesis.b.meant(self.b.samples.rows([index])),
+        )
+        return Rotation.from_wxyz(*a[0].tolist()), Rotation.from_wxyz(*b[0].tolist())
+
+    def fix_in(self, cause: Cause, language: str) -> str:
+        return _fix(cause.verdict, self.a, self.b, language)
+
+
+def _fix(verdict: Verdict, a: Side, b: Side, language: str) -> str:
+    positions, units = (
+        verdict.positions,
+        a.samples.convention.metres_per_unit / b.samples.convention.metres_per_unit,
+    )
+    scale = positions.scale * units if positions and positions.agrees else None
+    return fix_code(verdict.hypothesis, words.signed_axes(verdict), scale, a, b, language)
+
+
+def _cause(verdict: Verdict, a: Side, b: Side) -> Cause:
+    kinds = list(dict.fromkeys(verdict.hypothesis.faults))
+    if positions := verdict.positions:
+        kinds += ["axes"] * (positions.sign < 0 and verdict.hypothesis.axes == SAME_AXES) + ["scale"] * (
+            positions.scale != 1
+        )
+    kinds = kinds or ["same-rotation"]
+    fix = _fix(verdict, a, b, language_for(b.samples.convention))
+    return Cause(
+        tuple(kinds), words.describe(verdict, kinds, a, b), math.degrees(verdict.residual), fix, verdict
+    )
+
+
+def _side(name: str, text: str, convention: Convention, options: ReadOptions) -> Side:
+    try:
+        return read_side(text, convention, options)
+    except Refused as refusal:
+        raise Refused(refusal.kind, f"{name}: {refusal}", where=name) from None
+
+
+def explain(
+    a: str,
+    b: str,
+    source: Convention | None = None,
+    target: Convention | None = None,
+    options: ReadOptions | None = None,
+) -> Explanation:
+    """Each text is one value, or one value a line. `source` and `target` say how A and B are believed to
+    be written; text that identifies its engine overrules them, and a side with neither follows the other.
+    """
+    named = [CONVENTIONS[d.convention] if (d := identify(text[:10_000])) else None for text in (a, b)]
+    source = source or named[0] or target or named[1] or CONVENTIONS[DEFAULT_CONVENTION]
+    options = options or ReadOptions()
+    first, second = _side("A", a, source, options), _side("B", b, target or source, options)
+    if len(first.samples) != len(second.samples):
+        counts = f"A has {len(first.samples)} and B has {len(second.samples)}"
+        raise Refused("count", f"The values are paired line by line, but {counts}.")
+    conventions = first.samples.convention, second.samples.convention
+    belief = AxisChange.between(*conventions, default_role(*conventions)).world
+    judgement = judge(first.samples, second.samples, belief)
+    findings = {
+        (name, finding.kind): Finding(finding.kind, f"{name}: {finding.message}", finding.size, name)
+        for name, side in (("A", first), ("B", second))
+        for reading in reversed(side.readings)
+        for finding in reading.findings
+    }
+    return Explanation(
+        first,
+        second,
+        Hypothesis(belief),
+        math.degrees(judgement.apart),
+        tuple(_cause(verdict, first, second) for verdict in judgement.verdicts),
+        judgement.doubt is not None,
+        words.advice(judgement, first),
+        tuple(findings.values()),
+    )

@@ -1,0 +1,136 @@
+"""Reads one side: a single value, or one value a line."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from gimbalscope.core import Convention, EulerLayout, Refused
+from gimbalscope.core.mismatch.samples import Form, Samples
+from gimbalscope.core.vectors import Vec3, vec3
+from gimbalscope.formats.reading import Reading, ReadOptions, Unsettled
+from gimbalscope.formats.text.reader import read_pose
+from gimbalscope.formats.values import (
+    AxisAngle,
+    EulerAngles,
+    MatrixRows,
+    QuaternionParts,
+    RotationVector,
+    layout_for,
+    to_degrees,
+)
+
+MOST_VALUES = 20_000
+_LONGEST_VALUE = 200  # lines
+_FORMS: dict[type, Form] = {EulerAngles: "euler", QuaternionParts: "quaternion", MatrixRows: "matrix"}
+
+
+@dataclass(frozen=True)
+class Side:
+    readings: list[Reading]
+    samples: Samples
+
+    @property
+    def read_as(self) -> str:
+        count = len(self.readings)
+        return self.readings[0].read_as if count == 1 else f"{count} × {self.readings[0].read_as}"
+
+
+def _by_lines(lines: list[tuple[int, str]], convention: Convention, options: ReadOptions) -> list[Reading]:
+    header = "" if re.search(r"(?<![^\W\d])\d", lines[0][1]) else lines.pop(0)[1].lstrip("# ") + "\n"
+    if len(lines) > MOST_VALUES:
+        raise Refused(
+            "too-large", f"There are more than {MOST_VALUES:,} values; a few distinct ones are enough."
+        )
+    readings = []
+    for number, line in lines:
+        try:
+            readings.append(read_pose(header + line, convention, options))
+        except Refused as refusal:
+            place = f"line {number}"
+            message, placed = re.subn(r"At line \d+", f"At {place}", str(refusal))
+            raise Refused(
+                refusal.kind, message if placed else f"{message} (At {place}.)", where=place
+            ) from None
+    return readings
+
+
+def _read_values(text: str, convention: Convention, options: ReadOptions) -> list[Reading]:
+    lines = [
+        (n, line)
+        for n, line in enumerate(text.splitlines(), 1)
+        if line.strip(" \t,;") and not line.startswith("#")
+    ]
+    if len(lines) <= 1:
+        return [read_pose(text, convention, options)]
+    whole = None
+    try:
+        whole = read_pose(text, convention, options) if len(lines) < _LONGEST_VALUE else None
+    except Unsettled as refusal:
+        if any(_is_one_matrix(reading) for reading in refusal.alternatives):
+            raise  # a mirror or a transposed matrix, whose rows must not pass for a list
+    except Refused:
+        pass
+    if whole and _is_one_matrix(whole):
+        return [whole]
+    try:
+        listed = _by_lines(lines, convention, options)
+    except Refused:
+        if whole is None:
+            raise
+        return [whole]
+    if whole and len({(type(reading.value), reading.radians) for reading in listed}) > 1:
+        return [whole]  # one rotation in several forms, as tf2_echo prints it
+    return listed
+
+
+def _is_one_matrix(reading: Reading) -> bool:
+    """Three lines of Euler angles can pass for a matrix too, but only for a scaled or sheared one."""
+    unscaled = all(abs(abs(part) - 1) < 0.02 for part in reading.scale or ())
+    sheared = any(finding.kind == "shear" for finding in reading.findings)
+    return (
+        isinstance(reading.value, MatrixRows) and not sheared and (unscaled or reading.position is not None)
+    )
+
+
+def _tolerance(readings: list[Reading]) -> float:
+    """A tool prints all its values to the same digits, though it may drop trailing zeros."""
+    rounding, value = min(reading.rounding for reading in readings), readings[0].value
+    if isinstance(value, QuaternionParts):
+        exact = all(
+            isinstance(r.value, QuaternionParts) and abs(math.hypot(*r.value.wxyz) - 1) < 1e-12
+            for r in readings
+        )
+        return 0.0 if exact else 4 * rounding
+    return 0.0 if isinstance(value, MatrixRows) and rounding >= 0.5 else 2 * rounding
+
+
+def read_side(text: str, convention: Convention, options: ReadOptions) -> Side:
+    readings = _read_values(text, convention, options)
+    first = readings[0]
+    for number, reading in enumerate(readings, 1):
+        if reading.convention != first.convention:
+            raise Refused(
+                "mixed",
+                f"Value {number} is {reading.convention.name}'s, but the first is {first.convention.name}'s.",
+            )
+    wxyz = np.array([reading.rotation.to_wxyz() for reading in readings])
+    kinds = {(type(r.value), getattr(r.value, "sequence", None)) for r in readings}
+    kind, sequence = kinds.pop() if len(kinds) == 1 else (MatrixRows, None)
+    layout = layout_for(first.convention, sequence)
+    form = _FORMS.get(kind, "rotvec")
+    angles = np.radians([_angles(reading, form, layout) for reading in readings])
+    positions = np.array([r.position for r in readings], float) if all(r.position for r in readings) else None
+    return Side(
+        readings, Samples(first.convention, form, layout, wxyz, angles, _tolerance(readings), positions)
+    )
+
+
+def _angles(reading: Reading, form: str, layout: EulerLayout) -> Vec3:
+    value = reading.value
+    if form in ("euler", "rotvec") and isinstance(value, EulerAngles | RotationVector):
+        return value.degrees
+    if form == "rotvec" and isinstance(value, AxisAngle):
+        return vec3(value.degrees * part / (math.hypot(*value.axis) or 1.0) for part in value.axis)
+    return to_degrees(layout.from_rotation(reading.rotation))

@@ -1,0 +1,122 @@
+"""Edits of the user's own conventions."""
+
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from gimbalscope.core import AxisMap, Refused
+from gimbalscope.core.engines import DEFAULT_CONVENTION
+from gimbalscope.formats.values import QuaternionParts
+from gimbalscope.model import rotation
+from gimbalscope.model.document import Document, GivenRotation, GivenVector
+from gimbalscope.model.own_convention import OwnConvention
+
+
+def shown_own(document: Document) -> OwnConvention | None:
+    return next((own for own in document.conventions if own.id == document.convention), None)
+
+
+def define(document: Document) -> Document:
+    """Adds a convention that starts as a copy of the one in view, and shows it."""
+    number = next(n for n in count(1) if f"own-{n}" not in document.known)
+    shown = document.shown
+    own = OwnConvention(
+        f"own-{number}",
+        "My engine" if number == 1 else f"My engine {number}",
+        str(shown.axes),
+        shown.euler.order.sequence,
+        shown.euler.turns,
+        shown.euler.signs,
+        shown.euler.fields,
+        shown.quaternion_order,
+    )
+    return replace(document, conventions=(*document.conventions, own), convention=own.id)
+
+
+def change(document: Document, **fields: Any) -> Document:
+    """Values given in this convention keep their numbers, and so take on the new meaning."""
+    own = tuple(replace(c, **fields) if c.id == document.convention else c for c in document.conventions)
+    return replace(document, conventions=own)
+
+
+def set_direction(document: Document, component: int, axis_name: str) -> Document:
+    """Right, up or forward (0, 1, 2) becomes this axis. Whichever had that axis gets the old one."""
+    names = [document.shown.axes.axis_name(index) for index in range(3)]
+    swapped = [names[component] if name[-1] == axis_name[-1] else name for name in names]
+    swapped[component] = axis_name
+    return change(document, axes=str(AxisMap.parse(",".join(swapped))))
+
+
+def set_handedness(document: Document, *, left: bool) -> Document:
+    """By reversing the right axis, which keeps up and forward."""
+    axes = document.shown.axes
+    if document.shown.left_handed == left:
+        return document
+    return change(document, axes=str(AxisMap(axes.sources, (-axes.signs[0], *axes.signs[1:]))))
+
+
+def set_euler(document: Document, sequence: str, *, by_axis: bool) -> Document:
+    """The fields are x, y, z if `by_axis` and the order allows it, or else follow the order."""
+    letters = sequence.lower()
+    if by_axis and len(set(letters)) == 3:
+        return change(
+            document, sequence=sequence, turns=tuple(map(letters.index, "xyz")), fields=("x", "y", "z")
+        )
+    return change(document, sequence=sequence, turns=(0, 1, 2), fields=("first", "second", "third"))
+
+
+def flip_sign(document: Document, field: int) -> Document:
+    signs = document.shown.euler.signs
+    return change(
+        document, signs=tuple(-sign if index == field else sign for index, sign in enumerate(signs))
+    )
+
+
+def remove(document: Document) -> Document:
+    """Removes the convention in view. What was given in it keeps its physical meaning."""
+    gone = document.convention
+    if any(
+        side.convention == gone and side.text.strip() for side in (document.explain.a, document.explain.b)
+    ):
+        raise Refused("in-use", "Explain holds text in this convention. Clear it there first.")
+    plain = replace(document, convention=DEFAULT_CONVENTION)
+
+    def moved(given: GivenVector) -> GivenVector:
+        return (
+            GivenVector(DEFAULT_CONVENTION, plain.shown_point(given)) if given.convention == gone else given
+        )
+
+    def turned(given: GivenRotation, *, is_camera: bool = False) -> GivenRotation:
+        if given.convention != gone:
+            return given
+        parts = plain.shown_rotation(given, "camera" if is_camera else "object").to_wxyz()
+        return GivenRotation(DEFAULT_CONVENTION, QuaternionParts(*parts))
+
+    def renamed(record: Any) -> Any:
+        return (
+            replace(record, convention=DEFAULT_CONVENTION) if record and record.convention == gone else record
+        )
+
+    pose, section = rotation.shown_pose(plain), document.rotation
+    order = None if section.order and section.order.convention == gone else section.order
+    nodes = tuple(
+        replace(
+            n,
+            position=moved(n.position),
+            rotation=turned(n.rotation, is_camera=bool(n.lens)),
+            lens=renamed(n.lens),
+        )
+        for n in document.scene.nodes
+    )
+    emptied = replace(
+        plain,
+        conventions=tuple(own for own in document.conventions if own.id != gone),
+        rotation=replace(
+            section, rotation=turned(section.rotation), vector=moved(section.vector), order=order
+        ),
+        scene=replace(document.scene, nodes=nodes),
+        camera=replace(document.camera, probe=moved(document.camera.probe)),
+        explain=replace(document.explain, a=renamed(document.explain.a), b=renamed(document.explain.b)),
+    )
+    return rotation.set_placement(emptied, pose.position, pose.scale)

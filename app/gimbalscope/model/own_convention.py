@@ -1,0 +1,40 @@
+"""A convention that the user has defined, as the document stores it."""
+
+from functools import lru_cache
+from typing import Literal
+
+import msgspec
+
+from gimbalscope.core import CONVENTIONS, AxisMap, Convention, EulerLayout, EulerOrder, Refused
+
+LONGEST_NAME = 24
+
+
+class OwnConvention(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    name: str
+    axes: str  # right, up and forward, such as `-y,z,x`
+    sequence: str
+    turns: tuple[int, int, int]  # which turn of the sequence each field holds
+    signs: tuple[int, int, int]
+    fields: tuple[str, str, str]
+    quaternion_order: Literal["xyzw", "wxyz"]
+
+
+@lru_cache(maxsize=64)
+def build(own: OwnConvention) -> Convention:
+    """In metres, with the projection of Direct3D if it is left-handed and of OpenGL if not."""
+    if own.id in CONVENTIONS:
+        raise Refused("convention", f"The id {own.id!r} belongs to a built-in convention.")
+    if not own.name.strip() or len(own.name) > LONGEST_NAME:
+        raise Refused("convention", f"A convention needs a name of 1 to {LONGEST_NAME} characters.")
+    if sorted(own.turns) != [0, 1, 2] or {*own.signs} - {1, -1}:
+        raise Refused(
+            "convention", "A convention's turns are 0, 1 and 2 in some order, and its signs 1 or -1."
+        )
+    if len({*own.fields}) != 3 or not all(field.isidentifier() and len(field) <= 8 for field in own.fields):
+        raise Refused("convention", "A convention's fields are three different words of at most 8 letters.")
+    axes = AxisMap.parse(own.axes)
+    layout = EulerLayout(EulerOrder.parse(own.sequence), own.fields, own.turns, own.signs)
+    camera = CONVENTIONS["direct3d" if axes.determinant > 0 else "opengl"].camera
+    return Convention(own.id, own.name, axes, layout, camera, own.quaternion_order, euler_in_radians=False)

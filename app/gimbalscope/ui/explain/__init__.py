@@ -1,0 +1,1 @@
+"""Why do these two disagree, and what fixes it?"""

@@ -1,0 +1,117 @@
+"""One side of the comparison: its text, and how it is believed to be written."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+
+from gimbalscope.core import Refused
+from gimbalscope.formats.files import read_text
+from gimbalscope.formats.text.lexer import LONGEST_TEXT, require_short
+from gimbalscope.model import explain
+from gimbalscope.ui.store import Notice, Store
+from gimbalscope.ui.theme import number_font
+from gimbalscope.ui.widgets.basics import Text, column, row
+from gimbalscope.ui.widgets.controls import Chooser, button
+from gimbalscope.ui.widgets.fields import is_history_key
+
+
+class _TextBox(QPlainTextEdit):
+    def __init__(self, store: Store, side: str) -> None:
+        super().__init__()
+        self._store, self._side = store, side
+        self._shown, self._gesture = "", object()
+        self.setAccessibleName(f"Text {side.upper()}")
+        self.setPlaceholderText("Paste a value, or one value a line")
+        self.setFont(number_font(11))
+        self.setTabChangesFocus(True)
+        self.setUndoRedoEnabled(False)
+        self.setFixedHeight(150)
+        self.textChanged.connect(self._typed)
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            self.blockSignals(True)
+            self.setPlainText(text)
+            self.blockSignals(False)
+
+    def _typed(self) -> None:
+        self._shown = self.toPlainText()
+        with self._store.gesture(self._gesture):
+            self._set(self._shown)
+
+    def _set(self, text: str) -> None:
+        if not self._store.edit_or_tell("Edit text", lambda d: explain.set_side(d, self._side, text=text)):
+            self.show_text(explain.side(self._store.document, self._side).text)
+
+    def load(self, path: Path) -> None:
+        try:
+            self._set(read_text(path, LONGEST_TEXT))
+        except Refused as refusal:
+            self._store.notify(Notice(str(refusal), "error"))
+
+    def insertFromMimeData(self, source: QMimeData, /) -> None:
+        if paths := [url.toLocalFile() for url in source.urls() if url.isLocalFile()]:
+            self.load(Path(paths[0]))
+            return
+        try:
+            require_short(source.text())
+        except Refused as refusal:
+            self._store.notify(Notice(str(refusal), "error"))
+        else:
+            self.insertPlainText(source.text())
+
+    def focusInEvent(self, event: QFocusEvent, /) -> None:
+        super().focusInEvent(event)
+        self._gesture = object()
+
+    def event(self, event: QEvent, /) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and is_history_key(event)
+        ):
+            event.ignore()
+            return False
+        return super().event(event)
+
+
+class SideEditor(QWidget):
+    def __init__(self, store: Store, side: str) -> None:
+        super().__init__()
+        self._store, self._side = store, side
+        name = side.upper()
+        self.convention = Chooser(store, f"Convention of {name}")
+        self.convention.setToolTip(
+            "How you believe it is written. Text that names its engine overrules this."
+        )
+        self.convention.chosen.connect(
+            lambda key: store.edit("Switch convention", lambda d: explain.set_side(d, side, convention=key))
+        )
+        self.box, self.status = _TextBox(store, side), Text("", "muted", wrap=True, size=11)
+        heading = row(
+            Text(name, "probe" if side == "a" else "", bold=True),
+            Text("written as in", "muted", size=11),
+            self.convention,
+            button("File…", self._choose_file, "Load a file with one value a line"),
+            spacing=6,
+        )
+        heading.setStretch(2, 1)
+        self.setLayout(column(heading, self.box, self.status))
+
+    def _choose_file(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, f"Values for {self._side.upper()}")[0]:
+            self.box.load(Path(name))
+
+    def refresh(self) -> None:
+        document = self._store.document
+        given = explain.side(document, self._side)
+        self.convention.set_options(document.names)
+        self.convention.show_key(given.convention)
+        self.box.show_text(given.text)
+
+    def show_status(self, text: str, tone: str = "muted") -> None:
+        self.status.setText(text)
+        self.status.set_tone(tone)

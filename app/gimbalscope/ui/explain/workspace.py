@@ -1,0 +1,240 @@
+import math
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from gimbalscope.core import AxisChange, Pose, Refused
+from gimbalscope.figures import pair
+from gimbalscope.figures.figure import Figure
+from gimbalscope.figures.sketch import Canvas
+from gimbalscope.formats import ReadOptions
+from gimbalscope.formats.explain import words
+from gimbalscope.formats.explain.explanation import Cause, Explanation, explain
+from gimbalscope.formats.explain.fix_code import LANGUAGES, language_for
+from gimbalscope.model import explain as edits
+from gimbalscope.ui import pictures
+from gimbalscope.ui.explain.side_editor import SideEditor
+from gimbalscope.ui.jobs import Jobs
+from gimbalscope.ui.store import Choice, Notice, Store
+from gimbalscope.ui.theme import number_font
+from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row, rule
+from gimbalscope.ui.widgets.cards import Card, ChoiceButton, FindingCards
+from gimbalscope.ui.widgets.controls import Chooser, Slider, button
+from gimbalscope.ui.widgets.viewport import Viewer, Viewport
+from gimbalscope.ui.workspace import Workspace
+
+
+class ExplainWorkspace(Workspace):
+    name = "explain"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.result: Explanation | None = None
+        self.cause: Cause | None = None
+        self._asked: object = None
+        self._language: str | None = None
+        self._jobs = Jobs(self)
+        self._jobs.finished.connect(self._show_outcome)
+        self.sides = {name: SideEditor(store, name) for name in edits.SIDES}
+        commands = (("Swap", edits.swap), ("Clear", edits.clear))
+        buttons = row(*(button(title, partial(store.edit, title, edit)) for title, edit in commands), None)
+        self.pair_slider, self._pair_title = Slider(store, "Pair shown", 0, 1, 1), Text("", "muted", size=11)
+        self.pair_slider.moved.connect(self._show_pair)
+        self._pair_row = frame(row(self._pair_title, self.pair_slider))
+        self._viewer = Viewer(pair.HOME)
+        views = [
+            Viewport(store, title, self._viewer, partial(self._figure, title, fixed))
+            for title, fixed in (("As given", False), ("With the fix", True))
+        ]
+        centre = column(
+            row(views[0], rule(vertical=True), views[1], spacing=0), rule(), self._fix_sheet(), spacing=0
+        )
+        centre.setStretch(0, 1)
+        self.verdict, self.findings = Card(), FindingCards()
+        self._cause_list = column()
+        self._cause_buttons: list[ChoiceButton] = []
+        self.assemble(
+            (*self.sides.values(), buttons, self._pair_row),
+            frame(centre),
+            (self.verdict, self.findings, frame(self._cause_list, "choices")),
+            (292, 276),
+        )
+
+    def _fix_sheet(self) -> QWidget:
+        self.message = Text(wrap=True)
+        self.code = QPlainTextEdit(readOnly=True, accessibleName="Fix")
+        self.code.setFont(number_font(11))
+        self.code.setFixedHeight(108)
+        self.language = Chooser(
+            self.store, "Language of the fix", {key: each.name for key, each in LANGUAGES.items()}
+        )
+        self.language.setMinimumWidth(130)
+        self.language.chosen.connect(self._set_language)
+        note = Elided("a and b hold the numbers as given; after this they agree")
+        heading = row(
+            Text("Fix", bold=True),
+            note,
+            self.language,
+            button("Copy", self._copy_fix, "Copy the fix"),
+            spacing=8,
+        )
+        heading.setStretch(1, 1)
+        self._sheet = frame(
+            column(self.message, heading, self.code, spacing=6, margins=(12, 10, 12, 10)), "bar"
+        )
+        return self._sheet
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs.busy
+
+    def refresh(self) -> None:
+        store, document = self.store, self.store.document
+        for editor in self.sides.values():
+            editor.refresh()
+        a, b = document.explain.a, document.explain.b
+        question = (
+            a.text,
+            b.text,
+            document.find(a.convention),
+            document.find(b.convention),
+            ReadOptions(radians=store.radians),
+        )
+        if self._asked == (question, store.palette):
+            return
+        self._asked = (question, store.palette)
+        if missing := edits.next_side(document):
+            self._jobs.submit(None)
+            self._show_outcome(
+                Refused(
+                    "empty", f"Paste {missing.upper()}: a value, or a list, that should agree with the other."
+                )
+            )
+        else:
+            self._jobs.submit(partial(explain, *question))
+
+    def _show_outcome(self, outcome: Explanation | Refused) -> None:
+        result = self.result = outcome if isinstance(outcome, Explanation) else None
+        if isinstance(outcome, Refused):
+            is_error = outcome.kind != "empty"
+            self.verdict.show_message(
+                "Not compared" if is_error else "Nothing to compare yet",
+                str(outcome),
+                "error" if is_error else "",
+            )
+            for name, editor in self.sides.items():
+                editor.show_status("Cannot be read" * (outcome.finding.where == name.upper()), "error")
+        else:
+            self._show_verdict(outcome)
+        self.findings.show_findings(result.findings if result else ())
+        count = len(result.a.samples) if result else 0
+        self._pair_row.setVisible(count > 1)
+        self.pair_slider.set_span(0, max(count - 1, 1))
+        self._list_causes()
+        self._choose(0)
+
+    def _show_verdict(self, result: Explanation) -> None:
+        for editor, side in zip(self.sides.values(), (result.a, result.b), strict=True):
+            editor.show_status(f"Read as {side.read_as}.")
+        count = len(result.a.samples)
+        apart = words.degrees(math.radians(result.angle_deg))
+        summary = f"{apart} apart as given" + (
+            f", root mean square over {count} pairs." if count > 1 else "."
+        )
+        title = (
+            "Nothing fits"
+            if not result.causes
+            else "Ambiguous"
+            if result.ambiguous
+            else words.title(result.causes[0].kinds)
+        )
+        self.verdict.show_message(
+            title, f"{summary} {result.advice}".strip(), "warning" if result.advice else "accent"
+        )
+
+    def _list_causes(self) -> None:
+        for old in self._cause_buttons:
+            old.hide()
+            old.deleteLater()
+        self._cause_buttons = []
+        result = self.result
+        for index, cause in enumerate(result.causes if result else ()):
+            assert result is not None
+            a, b = result.pair(0, cause)
+            picture = pictures.thumbnail(self.store, b, result.b.samples.convention, a)
+            title = f"{index + 1}. {words.title(cause.kinds)}\nleaves {words.degrees(cause.verdict.residual)}"
+            choice = ChoiceButton(Choice(title, partial(self._choose, index), picture))
+            choice.setCheckable(True)
+            choice.setAccessibleName(f"Cause {index + 1}")
+            self._cause_list.addWidget(choice)
+            self._cause_buttons.append(choice)
+
+    def _choose(self, index: int) -> None:
+        causes = self.result.causes if self.result else ()
+        self.cause = causes[index] if index < len(causes) else None
+        for number, choice in enumerate(self._cause_buttons):
+            choice.setChecked(number == index)
+        self._sheet.setVisible(self.cause is not None)
+        if self.result and self.cause:
+            language = self._language or language_for(self.result.b.samples.convention)
+            self.language.show_key(language)
+            self.message.setText(self.cause.message)
+            self.code.setPlainText(self.result.fix_in(self.cause, language))
+        self._show_pair()
+
+    def _set_language(self, language: str) -> None:
+        self._language = language
+        self._choose(next((n for n, choice in enumerate(self._cause_buttons) if choice.isChecked()), 0))
+
+    def _copy_fix(self) -> None:
+        QGuiApplication.clipboard().setText(self.code.toPlainText())
+        self.store.notify(Notice(f"Copied the fix as {self.language.currentText()}."))
+
+    @property
+    def _pair_index(self) -> int:
+        return min(self.pair_slider.value(), len(self.result.a.samples) - 1) if self.result else 0
+
+    def _show_pair(self) -> None:
+        self._pair_title.setText(f"Showing pair {self._pair_index + 1}")
+        self._viewer.changed.emit()
+
+    def _figure(self, title: str, fixed: bool, canvas: Canvas) -> Figure:
+        result = self.result
+        convention = result.b.samples.convention if result else self.store.document.shown
+        poses = (
+            result.pair(self._pair_index, self.cause if fixed else None)
+            if result and (self.cause or not fixed)
+            else None
+        )
+        return pair.pair_figure(
+            canvas, convention, poses, title, "No fix was found" if result else "Needs A and B"
+        )
+
+    def paste(self, text: str) -> bool:
+        store, gesture, side = self.store, object(), edits.next_side(self.store.document)
+        with store.gesture(gesture):
+            if not store.edit_or_tell("Paste", lambda document: edits.paste(document, text)):
+                return False
+
+        def as_b() -> None:
+            store.cancel(gesture)
+            store.edit("Paste", lambda document: edits.set_side(document, "b", text=text))
+
+        if side is None:
+            choices = (Choice("Keep the old A; this is B", as_b),)
+            store.notify(Notice("Pasted as A of a new comparison. The next paste is B.", choices=choices))
+        return True
+
+    def pose(self) -> Pose:
+        """B, as the chosen cause reads it."""
+        if self.result is None:
+            raise Refused("empty", "There is no pose yet: Explain needs both A and B.")
+        given = Pose(
+            self.result.pair(self._pair_index, self.cause)[1],
+            self.result.b.readings[self._pair_index].position,
+        )
+        return AxisChange.between(self.result.b.samples.convention, self.store.document.shown).pose(given)
+
+
+create = ExplainWorkspace

@@ -1,0 +1,47 @@
+"""Long work, off the window's thread. Jobs take immutable inputs and touch no widget or OpenGL."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from gimbalscope.core import Refused
+
+
+class Jobs(QObject):
+    """Runs one job at a time. Only the newest matters: older ones are dropped, and so are their results."""
+
+    finished = Signal(object)  # the result, or the Refused that the job raised
+    _returned = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._newest: Callable[[], object] | None = None
+        self.busy = False
+        self._returned.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+
+    def submit(self, job: Callable[[], object] | None) -> None:
+        """None only drops what is under way."""
+        self._newest = job
+        if job is not None and not self.busy:
+            self.busy = True
+            threading.Thread(target=self._work, args=(job,), daemon=True).start()
+
+    def _work(self, job: Callable[[], object]) -> None:
+        try:
+            outcome = job()
+        except Exception as error:  # raised again on the window's thread, unless it is a refusal
+            outcome = error
+        with suppress(RuntimeError):  # the window may have closed meanwhile
+            self._returned.emit(job, outcome)
+
+    def _collect(self, job: object, outcome: object) -> None:
+        self.busy = False
+        if job is not self._newest:
+            self.submit(self._newest)
+        elif isinstance(outcome, Exception) and not isinstance(outcome, Refused):
+            self.finished.emit(Refused("internal", f"Gimbalscope failed on this input: {outcome!r}"))
+            raise outcome
+        else:
+            self.finished.emit(outcome)
