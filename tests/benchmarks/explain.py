@@ -1,4 +1,4 @@
-"""How often Explain finds planted faults, how often it sees causes in unrelated values, and how long it takes."""
+"""How often Explain finds planted faults, how often it sees causes in unrelated values, and its time."""
 
 import time
 
@@ -30,6 +30,4 @@ def run():
         results = [explain_unrelated(rng, pairs) for _ in range(TRIALS)]
         listed = sum(bool(result.causes) for result in results)
         sure = sum(bool(result.causes) and not result.ambiguous for result in results)
-        print(
-            f"Unrelated sets of {pairs}: a cause listed in {listed / TRIALS:.1%}, unambiguous in {sure / TRIALS:.1%}"
-        )
+        print(f"Unrelated sets of {pairs}: {listed / TRIALS:.1%} get a cause, {sure / TRIALS:.1%} a sure one")

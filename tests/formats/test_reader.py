@@ -114,6 +114,31 @@ SIBLINGS = [
     ('{"w": 0.84, "z": 0.48, "y": 0.24, "x": 0.08}', "math", Q),
     ("(x, y, z, w) = (0.08, 0.24, 0.48, 0.84)", "math", Q),
     ("quat_xyzw: [0.08, 0.24, 0.48, 0.84]", "math", Q),
+    ("glm::quat(glm::vec3(0.1f, 0.2f, 0.3f))", "opengl", euler("xyz", 0.1, 0.2, 0.3)),
+    ("glm::mat3(\n0, 1, 0,\n-1, 0, 0,\n0, 0, 1)", "opengl", euler("z", math.pi / 2)),
+    ("R.from_euler('ZYX', [10, 20, 30], True)", "scipy", euler("ZYX", 10, 20, 30, degrees=True)),
+    ("R.from_euler('z', 90, degrees=True)", "scipy", euler("z", math.pi / 2)),
+    ("Matrix.Rotation(math.radians(45.0), 4, 'X')", "blender", euler("x", math.pi / 4)),
+    ("obj.rotation_axis_angle = (0.5, 0, 0, 1)", "blender", euler("z", 0.5)),
+    ("quaternion(0.08f, 0.24f, 0.48f, 0.84f)", "unity", Q),
+    ("quaternion(0.84, 0.08, 0.24, 0.48)", "math", Q),
+    ("quaternion.EulerXYZ(0.1f, 0.2f, 0.3f)", "unity", euler("xyz", 0.1, 0.2, 0.3)),
+    ("float3x3(0f, -1f, 0f,  1f, 0f, 0f,  0f, 0f, 1f)", "unity", euler("z", math.pi / 2)),
+    ("Matrix4x4.TRS(Vector3.zero, Quaternion.identity, Vector3.one)", "unity", R.identity()),
+    ("quaternion_from_euler(0.3, 0.2, 0.1, 'rzyx')", "ros", euler("ZYX", 0.3, 0.2, 0.1)),
+    ("Eigen::Quaterniond(Eigen::Vector4d(0.08, 0.24, 0.48, 0.84))", "math", Q),
+    ("axang2rotm([0 0 1 pi/2])", "math", euler("z", math.pi / 2)),
+    ("eul2rotm([0.1 0.2 0.3], 'XYZ')", "math", euler("XYZ", 0.1, 0.2, 0.3)),
+    ('<body pos="1 2 3" quat="0.84 0.08 0.24 0.48">', "math", Q),
+    ("glRotatef(45.0f, 0.0f, 1.0f, 0.0f);", "opengl", euler("y", math.pi / 4)),
+    ("rotation = Vector3(0.1, 0.2, 0.3)\nrotation_order = 0", "godot", euler("XYZ", 0.1, 0.2, 0.3)),
+    ("ATTITUDE_QUATERNION {q1 : 0.84, q2 : 0.08, q3 : 0.24, q4 : 0.48}", "ned", Q),
+    ('<joint><axis xyz="0 0 1"/><origin rpy="${-pi/2} 0 0"/></joint>', "ros", euler("x", -math.pi / 2)),
+    ("<pose>1 2 3 0.1 0.2 0.3</pose>", "ros", euler("xyz", 0.1, 0.2, 0.3)),
+    ("static_transform_publisher 1 2 3 0.3 0.2 0.1 map odom", "ros", euler("xyz", 0.1, 0.2, 0.3)),
+    ("static_transform_publisher --x 1 --y 2 --z 3 --yaw 0.3 --pitch 0 --roll 0", "ros", euler("z", 0.3)),
+    ("Quat::from_scaled_axis(Vec3::new(0.0, 0.0, 0.5))", "bevy", euler("z", 0.5)),
+    ("Quat::from_rotation_x(30_f32.to_radians())", "bevy", euler("x", math.pi / 6)),
     ("time;qx;qy;qz;qw\n1,5;0,08;0,24;0,48;0,84", "math", Q),
 ]
 
@@ -139,6 +164,8 @@ def test_sibling_shapes_need_no_convention(text, convention, expected):
         ("x=0.1 y=0.2 z=0.3", "ros", {"radians": True}, euler("xyz", 0.1, 0.2, 0.3)),
         ("0.1 0.2 0.3 rad", "ros", {}, euler("xyz", 0.1, 0.2, 0.3)),
         ("(10, 20, 30) deg", "ros", {"radians": True}, euler("xyz", 10, 20, 30, degrees=True)),
+        ("(4) [0.08, 0.24, 0.48, 0.84]", "threejs", {}, Q),
+        ("Pitch=20 Yaw=30 Roll=10", "unity", {}, euler("YXZ", 30, 20, 10, degrees=True)),
         ("10,20,30", "math", {}, euler("ZYX", 10, 20, 30, degrees=True)),
         ("10,20, 30", "math", {}, euler("ZYX", 10, 20, 30, degrees=True)),
         ("10 20 30", "unreal", {"sequence": "zxz"}, euler("zxz", 10, 20, 30, degrees=True)),
@@ -200,6 +227,7 @@ def test_positions(text, convention):
         ("Quaternion.Inverse(Quaternion.Euler(1, 2, 3))", "unreadable", 1),
         ("Quaternion.Euler(1, 2, 3) * other", "unreadable", 27),
         ("np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]]).T", "unreadable", 46),
+        ("[0 -1 0; 1 0 0; 0 0 1]'", "unreadable", 21),
         ("__import__('os').system('echo 1')", "unreadable", 31),
         ("(0, 0, 0, 1) (0, 1, 0, 0)", "several", 15),
         ("(NaN, 0, 0, 1)", "not-finite", 2),
@@ -223,6 +251,13 @@ def test_refusals_name_the_cause_and_the_place(text, kind, column):
 def test_bare_numbers_without_a_convention_list_their_readings():
     with pytest.raises(Refused, match=r"(?s)\(x, y, z, w\): unity.*\(w, x, y, z\): blender"):
         read("0 0 0 1")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [("spin(10, 20, 30)", "unknown-call"), ("0.1 0.2 0.3", "angle-unit")]
+)
+def test_a_doubtful_reading_says_so(text, kind):
+    assert [finding.kind for finding in read(text, "ros").findings] == [kind]
 
 
 def test_other_readings_are_offered():

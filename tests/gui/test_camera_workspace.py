@@ -127,3 +127,29 @@ def test_pasting_a_point_and_a_pose(user):
     user.click("Camera position y")
     user.paste("-1, 0, 0")
     assert user.text("Probe in Clip").endswith(" 3.0000")
+
+
+def test_the_cameras_planes_cut_nothing_in_other_views(user):
+    user.key(Qt.Key_1, Qt.ControlModifier)
+    before = picture(user.find("Gimbal view"))
+    user.key(Qt.Key_2, Qt.ControlModifier)
+    user.type("Euler yaw", "120")
+    user.key(Qt.Key_1, Qt.ControlModifier)
+    assert (picture(user.find("Gimbal view")) == before).all()
+
+
+def test_a_refused_value_does_not_outstay_its_welcome(user):
+    user.type("Plane near", "10")
+    assert user.text("Plane near") == "10"
+    user.key(Qt.Key_Escape)
+    assert user.text("Plane near") == "1"
+    user.type("Plane near", "10")
+    user.type("Probe x", "4")
+    assert user.text("Plane near") == "1"
+    assert "must lie beyond" not in user.words()
+
+
+def test_a_pasted_intrinsic_matrix_is_the_lens(user):
+    user.choose("Convention", "OpenCV")
+    user.paste("[[1000, 0, 959.5], [0, 1000, 539.5], [0, 0, 1]]")
+    assert user.text("Probe in Screen") == "1159.50 439.50"

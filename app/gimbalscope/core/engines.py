@@ -177,7 +177,7 @@ _RECORDS = (
             owner="Blender",
             adds_viewport_offset=False,
             ray_starts=("eye", "near"),
-            call="world_to_camera_view",
+            call="world_to_camera_view, times the resolution,",
             at_eye_plane="centre",
             behind_test="Test that the z it returns is positive.",
         ),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -79,6 +79,8 @@ def project(point: Sequence[float], camera: Camera) -> Projection:
 def engine_outcome(camera: Camera, result: Projection) -> str:
     """One sentence on what the engine's own call does with the point."""
     rules = camera.rules
+    if camera.convention.borrowed_projection:
+        rules = replace(rules, call=f"{rules.owner}'s {rules.call}")
     if result.error:
         return f"{rules.call} returns {result.error}."
     if result.screen is None:

@@ -40,7 +40,7 @@ def require_finite(values: Iterable[float], what: str) -> None:
 
 def normalised(values: Iterable[float], what: str) -> list[float]:
     """Unit length for any size from 1e-320 to 1e308. Refuses zero, NaN and infinity."""
-    parts = list(values)
+    parts = list(map(float, values))
     require_finite(parts, what)
     largest = max(map(abs, parts))
     if largest == 0:

@@ -19,7 +19,7 @@ from gimbalscope.model.camera import Journey, node_pose
 from gimbalscope.model.document import Document
 
 WORLD_HOME = Orbit(heading=-72, elevation=33, radius=6.9, target=(0.9, 0.0, 4.0))
-NDC_HOME = Orbit(heading=-38, elevation=18, radius=1.9, target=(0, 0.05, 0))
+NDC_HOME = Orbit(heading=-38, elevation=18, radius=2.0, target=(0.1, 0, 0.1))
 PROBE, CAMERA = "probe", "camera"
 _FLOOR = -1.2
 _LOOP = [0, 1, 2, 3, 0]
@@ -71,7 +71,11 @@ def landmarks(scene: CameraScene) -> Array:
     """What frame-all must show, in stage space."""
     points = [scene.camera.position, scene.journey.point, *(matrix[:3, 3] for *_, matrix in scene.props)]
     centres = transform_points(scene.stage_from_world, np.array(points))[:, :3]
-    return np.vstack([centres + 1, centres - 1])
+    stage_from_eye = scene.stage_from_world @ np.linalg.inv(scene.camera.eye_from_world())
+    far = transform_points(stage_from_eye, scene.camera.cross_section(scene.camera.lens.far))[:, :3]
+    # A far plane that would shrink everything else to a dot is left out.
+    is_close = np.linalg.norm(far - centres[0], axis=1).max() < 4 * np.ptp(centres, axis=0).max()
+    return np.vstack([centres + 1, centres - 1, *([far] if is_close else [])])
 
 
 def _frustum_planes(camera: Camera, *, near: bool, far: bool) -> Array:
@@ -124,11 +128,11 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
     eye.segments(camera.cross_section(0), near, palette.muted, 1.0, 0.6)
     clips = camera.rules.depth_range is not None
     eye.label(
-        near[3],
+        near[1],
         f"near {trimmed(lens.near, 4)} {unit}" + " (unused)" * (not clips),
         palette.accent,
-        away_from=near[1],
-        gap=4,
+        away_from=near[2],
+        gap=14,
     )
     far_text = f"far {trimmed(lens.far, 4)} {unit}" + " (unused)" * (not camera.has_far_plane)
     eye.label(far[2:].mean(axis=0), far_text, palette.accent, away_from=far[:2].mean(axis=0), gap=4)
@@ -175,8 +179,11 @@ def _draw_probe(world: Sketch, canvas: Canvas, scene: CameraScene) -> None:
 
 def _box_from_eye(camera: Camera, half_depth: float, morph: float) -> Array:
     """A projective map at every stage, so straight lines stay straight all the way."""
-    lens, middle = camera.lens, (camera.lens.near + camera.lens.far) / 2
-    fit = 1.35 / max(np.abs(camera.cross_section(lens.far)[:, :2]).max(), lens.far - middle)
+    near = camera.lens.near
+    # Fitted to a far plane a kilometre off, the objects would be specks.
+    reach = min(camera.lens.far, max(near, 0) * 3 + 10 / camera.convention.metres_per_unit)
+    middle = (near + reach) / 2
+    fit = 1.35 / max(np.abs(camera.cross_section(reach)[:, :2]).max(), reach - middle)
     unwarped = affine(np.eye(3) * fit, (0, 0, -middle * fit)) * (middle if camera.divides else 1)
     infinite = camera.rules.infinite_far
     warped = camera.clip_from_eye((-half_depth, half_depth), infinite_far=infinite)
@@ -237,16 +244,16 @@ def _label_ndc_axes(box: Sketch, camera: Camera, half_depth: float) -> None:
     (at_near, at_far), (x, y, z) = camera.rules.depth_range, box.palette.axes
     top = -1 if camera.rules.ndc_y_down else 1
     centre = (0, 0, 0)
-    box.arrow((-1, -1, -half_depth), (1.25, -1, -half_depth), x, 2.5, 0.16)
-    box.label((1.25, -1, -half_depth), "x +1", x, away_from=(0, -1, -half_depth), bold=True, gap=4)
+    box.arrow((-1, -1, -half_depth), (1, -1, -half_depth), x, 2.5, 0.16)
+    box.label((-0.4, -1, -half_depth), "x −1 to 1", x, away_from=(0.2, 0, -half_depth), bold=True, gap=6)
     box.arrow((-1, -top, -half_depth), (-1, 1.25 * top, -half_depth), y, 2.5, 0.16)
-    box.label((-1, 1.25 * top, -half_depth), "y +1", y, away_from=centre, bold=True, gap=3)
+    box.label((-1, 1.25 * top, -half_depth), "y −1 to 1", y, away_from=centre, bold=True, gap=3)
     ahead = 1 if at_far > at_near else -1
-    box.arrow((1, 1, -half_depth * ahead), (1, 1, (half_depth + 0.25) * ahead), z, 2.5, 0.16)
+    box.arrow((1, -1, -half_depth * ahead), (1, -1, half_depth * ahead), z, 2.5, 0.16)
     far_name = "∞" if camera.rules.infinite_far and camera.divides else "far"
     for depth, value, name in ((-half_depth, at_near, "near"), (half_depth, at_far, far_name)):
-        beside = (1, 0, depth) if name == far_name else (1, 2, depth - 1.5)
-        box.label((1, 1, depth), scenery.signed(f"z {value:g} ({name})"), z, away_from=beside, bold=True)
+        beside = (1, 0, depth) if name == "near" else (0, -0.3, depth - 1)
+        box.label((1, -1, depth), scenery.signed(f"z {value:g} ({name})"), z, away_from=beside, bold=True)
 
 
 def screen_area(canvas: Canvas, camera: Camera) -> tuple[Array, Array]:

@@ -43,6 +43,16 @@ def read_pinhole(text: str, near: float, far: float) -> Pinhole:
     return Pinhole(fx, fy, cx, cy, tuple(numbers[9:]), near, far)
 
 
+def pasted_intrinsics(text: str) -> Pinhole | None:
+    """The lens, if the text is a K with a principal point, which no rotation matrix has."""
+    try:
+        read_numbers(text, (9, 13, 14), "matrix")
+        lens = read_pinhole(text, DEFAULT_NEAR, DEFAULT_FAR)
+    except Refused:
+        return None
+    return lens if lens.cx > 1 and lens.cy > 1 else None
+
+
 class _Lens(msgspec.Struct, tag_field="kind", kw_only=True):
     near: float = DEFAULT_NEAR
     far: float | None = None

@@ -156,6 +156,14 @@ def set_lens(document: Document, **fields: Any) -> Document:
     return _with_camera(document, lens=replace(shown_lens(document), **fields))
 
 
+def paste_lens(document: Document, lens: Pinhole) -> Document:
+    if any(lens.distortion):
+        raise Refused(
+            "lens", "The window draws no distortion. Paste K alone, or use `gimbalscope project --lens`."
+        )
+    return set_lens(document, kind="pinhole", intrinsics=(lens.fx, lens.fy, lens.cx, lens.cy))
+
+
 def _as_perspective(document: Document) -> Camera:
     lens = shown_lens(document)
     perspective = Perspective(math.radians(lens.fov_deg), 1, 2, lens.fov_axis)

@@ -65,7 +65,8 @@ def load(path: Path) -> Contents:
 
 
 def encode(contents: Contents) -> bytes:
-    indented = msgspec.json.format(msgspec.json.encode(contents), indent=2)
+    # The hook takes numpy's scalars, which any edit may have computed.
+    indented = msgspec.json.format(msgspec.json.encode(contents, enc_hook=float), indent=2)
     # A vector reads better on one line. Strings hold no raw line break, so none can match.
     return (
         re.sub(rb"\[\n[-+\d.e,\s]*\]", lambda m: b"[" + b" ".join(m[0][1:-1].split()) + b"]", indented)

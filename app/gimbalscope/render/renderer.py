@@ -13,7 +13,7 @@ from gimbalscope.render import shared
 from gimbalscope.render.labels import draw_labels
 
 _UNLIT = np.zeros((3, 3), np.float32)
-_CLIP_PLANES = 6
+_NO_PLANES = np.tile(np.array([0, 0, 0, 1], np.float32), (6, 1))
 _SAMPLES = 4
 
 
@@ -116,15 +116,18 @@ class Renderer:
     def _draw_solids(self, solids: list[Solid]) -> None:
         if not solids:
             return
-        uniforms, planes_on = self._solid.uniforms, 0
+        uniforms, cutting = self._solid.uniforms, False
         GL.glUseProgram(self._solid.id)
-        GL.glEnable(GL.GL_CULL_FACE)
+        self._use_planes(None)
+        self._switch_clipping(True)
         for solid in solids:
             if solid.mesh not in self._mesh_arrays:
                 vertices, indices = shared.mesh_buffers(solid.mesh)
                 self._mesh_arrays[solid.mesh] = _vertex_array(vertices, (3, 3, 3), indices)
             GL.glBindVertexArray(self._mesh_arrays[solid.mesh])
-            planes_on = self._use_planes(solid.planes, planes_on)
+            if cutting or solid.planes is not None:
+                self._use_planes(solid.planes)
+                cutting = solid.planes is not None
             # A change of handedness anywhere on the way to clip space reverses the winding.
             GL.glFrontFace(GL.GL_CW if np.linalg.det(solid.clip_from_model) > 0 else GL.GL_CCW)
             light = _UNLIT if solid.light_from_normal is None else _single(solid.light_from_normal)
@@ -132,19 +135,21 @@ class Renderer:
             GL.glUniformMatrix3fv(uniforms["light_from_normal"], 1, True, light)
             GL.glUniform4f(uniforms["tint"], *solid.tint)
             GL.glDrawElements(GL.GL_TRIANGLES, solid.mesh.triangles.size, GL.GL_UNSIGNED_INT, None)
-        self._use_planes(None, planes_on)
+        self._switch_clipping(False)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glFrontFace(GL.GL_CCW)
 
-    def _use_planes(self, planes: Array | None, planes_on: int) -> int:
-        count = 0 if planes is None else len(planes)
-        if count != planes_on:
-            _switch(GL.GL_CULL_FACE, count == 0)
-            for index in range(_CLIP_PLANES):
-                _switch(GL.GL_CLIP_DISTANCE0 + index, index < count)
+    def _switch_clipping(self, on: bool) -> None:
+        for index in range(len(_NO_PLANES)):
+            _switch(GL.GL_CLIP_DISTANCE0 + index, on)
+
+    def _use_planes(self, planes: Array | None) -> None:
+        """Unused planes pass everything: Mesa applies what the shader writes even when told not to."""
+        padded = _NO_PLANES.copy()
         if planes is not None:
-            GL.glUniform4fv(self._solid.uniforms["planes"], count, _single(planes))
-        return count
+            padded[: len(planes)] = _single(planes)
+        GL.glUniform4fv(self._solid.uniforms["planes"], len(padded), padded)
+        _switch(GL.GL_CULL_FACE, planes is None)
 
     def _upload(self, rows: np.ndarray) -> None:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._stream)

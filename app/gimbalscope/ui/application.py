@@ -3,8 +3,11 @@
 import os
 import signal
 import sys
+import traceback
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtCore import QEventLoop, QMessageLogContext, QStandardPaths, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -13,6 +16,7 @@ from gimbalscope.core import Refused
 from gimbalscope.model.file import Contents
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
+from gimbalscope.ui.store import Choice, Notice, Store
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,18 @@ def _exit_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, message: s
         flush=True,
     )
     os._exit(1)
+
+
+def _report_failure(
+    store: Store, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Qt carries on after an exception in a slot, so without this an action would fail in silence."""
+    report = "".join(traceback.format_exception(kind, error, trace))
+    print(report, file=sys.stderr)
+    copy = Choice("Copy the report", lambda: QApplication.clipboard().setText(report))
+    text = f"That did not work, through a fault in Gimbalscope ({kind.__name__})."
+    if store.notice is None or store.notice.text != text:
+        store.notify(Notice(text, "error", choices=(copy,)))
 
 
 def home_folder() -> Path:
@@ -68,6 +84,7 @@ def run(start: Start) -> int:
     from gimbalscope.ui.window import MainWindow
 
     window = MainWindow(None if start.screenshot else home_folder(), start.theme)
+    sys.excepthook = partial(_report_failure, window.store)
     taken = start.file is None or window.files.open(start.file)
     refusal_notice = None if taken else window.store.notice
     if start.example:
@@ -83,11 +100,14 @@ def run(start: Start) -> int:
             raise Refused("start", refusal_notice.text)
         print(f"gimbalscope: {refusal_notice.text}", file=sys.stderr)
         window.store.notify(refusal_notice)
-    window.show()
     if start.screenshot is None:
+        # A window as large as the screen has no room for its title bar.
+        fills_screen = window.height() >= window.screen().availableSize().height()
+        window.showMaximized() if fills_screen else window.show()
         # The work is on disk already, so Ctrl+C may end the process at once.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         return application.exec()
+    window.show()
     while window.workspace.busy or not window.workspace.current_viewport().isValid():
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     for _ in range(3):  # wrapped text takes a round or two to settle its layout

@@ -176,11 +176,8 @@ def fix_code(
         lines.append(code.rearranged("a", ("w", "-x", "-y", "-z")))
     if axes.for_axes() != SAME_AXES:
         if hypothesis.axes == SAME_AXES:
-            lines.append(
-                code.comment(
-                    f"The usual change of axes, from {a.samples.convention.name} to {b.samples.convention.name}."
-                )
-            )
+            route = f"{a.samples.convention.name} to {b.samples.convention.name}"
+            lines.append(code.comment(f"The usual change of axes, from {route}."))
         lines.append(code.rearranged("a", ("w", *str(axes.for_axes()).split(","))))
     if hypothesis.world or hypothesis.body:
         factors = [

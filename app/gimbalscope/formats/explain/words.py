@@ -161,10 +161,11 @@ def advice(judgement: Judgement, a: Side) -> str:
     if judgement.verdicts and judgement.doubt is None:
         return ""
     fields = ", ".join(a.samples.layout.fields)
-    sample = f"a pair with A turned about all three axes, such as Euler ({fields}) = {bracketed(judgement.next_sample)}°"
+    angles = ", ".join(f"{angle}°" for angle in judgement.next_sample)
+    sample = f"a pair with A turned about all three axes, such as Euler ({fields}) = ({angles})"
     if not judgement.verdicts:
         if len(a.samples) < 3:
-            return f"No simple cause fits. A fixed offset at an odd angle shows only in several pairs: add {sample}."
+            return f"No simple cause fits. An offset at an odd angle takes several pairs: add {sample}."
         return "No simple cause fits. Check that the lines belong together, and that none is an outlier."
     reasons = {
         "rivals": "These values cannot tell the causes apart.",

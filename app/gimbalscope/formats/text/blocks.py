@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from gimbalscope.formats.text.dialects import COMPUTING_CALL, NAMED_AXES, SIGNATURES, is_order_word
+from gimbalscope.formats.text.calls import COMPUTING_CALL, CONSTANTS, PLAIN_CALL, SIGNATURES
+from gimbalscope.formats.text.dialects import is_order_word
 from gimbalscope.formats.text.lexer import Misplaced, Token
 
 _CONTEXT_WORDS = 24
 _COMPONENT = re.compile(
     r"(?i:(?P<owner>[\w.>-]{0,60}[._>]|q|quat|rot|pos|[tpr])?(?P<part>[xyzw]|roll|pitch|yaw|heading)"
-    r"(?:_(?P<unit>deg|rad))?|(?P<short>[pr])|q(?P<index>[0-3]))"
+    r"(?:_(?P<unit>deg|rad))?|(?P<short>[pr])|q(?P<index>[0-4]))"
 )
 _COLUMN_NAME = re.compile(r"[XYZOxyzo]|[xyzw]_axis|c[0-3]")
 _HARMLESS_WORD = re.compile(
@@ -27,6 +28,8 @@ class Block:
     context: tuple[str, ...]  # outermost word first
     labels: list[str] = field(default_factory=list)  # one for each number, or none
     radians: bool | None = None  # the unit that its call fixes
+    sequence: str | None = None  # the Euler order that its call fixes
+    unknown_call: str = ""  # the call that it stands in, if nothing is known of it
     nested: bool = False  # each row had brackets of its own
     columns: bool = False  # the rows are labelled as the matrix's columns
     separator: str = ""  # `|` or `-`, where one stood between the rows
@@ -52,7 +55,15 @@ class _Group:
 
 
 def find_blocks(tokens: list[Token]) -> list[Block]:
-    return _Scanner(_nest(tokens), ()).blocks()
+    return [_numbered_parts(block) for block in _Scanner(_nest(tokens), ()).blocks()]
+
+
+def _numbered_parts(block: Block) -> Block:
+    """q0 is w by custom. With q1 to q4, either end may be, so they count as bare numbers."""
+    if sorted(block.labels) not in (list("0123"), list("1234")):
+        return block
+    ordered = [block.numbers[block.labels.index(label)] for label in sorted(block.labels)]
+    return replace(block, rows=[ordered], labels=list("wxyz") if "0" in block.labels else [])
 
 
 def _nest(tokens: list[Token]) -> _Group:
@@ -75,7 +86,7 @@ def _component(word: str) -> tuple[str, str, str] | None:
     if not (match := _COMPONENT.fullmatch(word)):
         return None
     if match["index"]:
-        return "q", "wxyz"[int(match["index"])], ""
+        return "q", match["index"], ""
     part = (match["part"] or match["short"]).lower().replace("heading", "yaw")
     return (match["owner"] or "").strip("._"), part, (match["unit"] or "").lower()
 
@@ -146,7 +157,8 @@ class _Scanner:
 
     def _add_labelled(self, word: Token, number: Token) -> None:
         owner, part, unit = _component(word.text) or ("", "", "")
-        if self._run is not None and (not self._run.labels or owner != self._owner):
+        labels = self._run.labels if self._run is not None else []
+        if not labels or owner != self._owner or (len(part) > 1) != (len(labels[0]) > 1):
             self._end_run()
         if self._run is not None and part in self._run.labels:
             words = self._words
@@ -180,9 +192,9 @@ class _Scanner:
             if following.kind != "number":
                 self._add_labelled(word, value)
                 return index + 1 + assigned
-        if axis := NAMED_AXES.get(word.text) or NAMED_AXES.get(word.text.rpartition("::")[2]):
+        if axis := CONSTANTS.get(word.text) or CONSTANTS.get(word.text.rpartition("::")[2]):
             if self._at(index - 1).text == "-":
-                axis = (-axis[0], -axis[1], -axis[2])
+                axis = tuple(-part for part in axis)
             self._end_run()
             self._found.append(
                 Block([[word._replace(kind="number", value=part) for part in axis]], self._context())
@@ -224,7 +236,12 @@ class _Scanner:
         if singles and all(item.kind in ("group", "mark") for item in group.items):
             inner = [Block([[block.rows[0][0] for block in inner]], inner[0].context)]  # a column vector
         callee = " ".join(word[-60:] for word in self._words[-2:])
-        inner = _as_call(callee, inner, self._context()) or inner
+        letters = [item.text.lower() for item in group.items if item.text in tuple("xyzXYZ")]
+        if known := _as_call(callee, inner, self._context(), "".join(letters[:1])):
+            inner = known
+        elif called and name.kind == "word" and not any(map(PLAIN_CALL.search, callee.split())):
+            for block in inner:
+                block.unknown_call = block.unknown_call or name.text[-40:]
         if len(inner) == 1:
             inner = _under_header(inner[0], self._words) or inner
         if not (len(inner) == 1 and self._join_row(inner[0])):
@@ -259,16 +276,22 @@ def _is_arithmetic(sign: str, before: Token | _Group, after: Token | _Group) -> 
     return bool(operands & {"number", "group"})
 
 
-def _as_call(callee: str, arguments: list[Block], context: tuple[str, ...]) -> list[Block] | None:
+def _as_call(
+    callee: str, arguments: list[Block], context: tuple[str, ...], letter: str
+) -> list[Block] | None:
+    """`letter` is an axis named among the arguments."""
     if not callee or len(arguments) > 2 or any(block.labels for block in arguments):
         return None
-    shape = tuple(map(len, arguments))
+    if any("Vector4" in word for word in arguments[0].context[len(context) :]):
+        return None  # it takes its own storage order, not its constructor's
+    shape, names = tuple(map(len, arguments)), (callee, callee.split()[-1])
     for signature in SIGNATURES:
-        if shape == signature.shape and any(
-            re.search(signature.name, text) for text in (callee, callee.split()[-1])
-        ):
-            numbers = [number for block in arguments for number in block.numbers]
-            return [Block([numbers], (*context, "rotation"), signature.parts.split(), signature.radians)]
+        if shape == signature.shape and any(re.search(signature.name, name) for name in names):
+            if "?" in signature.parts and not letter:
+                return None
+            labels = signature.parts.replace("?", letter).split()
+            numbers = [number for block in arguments for number in block.numbers][: len(labels) or None]
+            return [Block([numbers], (*context, "rotation"), labels, signature.radians, signature.sequence)]
     return None
 
 

@@ -1,4 +1,4 @@
-"""What each tool's text looks like: how to recognise the tool, and what its calls' arguments mean."""
+"""How to recognise each tool by its text."""
 
 import re
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 class Dialect(NamedTuple):
     tool: str
     convention: str
-    marker: str
+    markers: tuple[str, ...]  # any one of these patterns identifies it
     # engine: the text is in this convention. likely: unless the user names another.
     # library: the tool has no axes of its own, so any convention in force holds.
     binds: Literal["engine", "likely", "library"] = "engine"
@@ -17,29 +17,44 @@ class Dialect(NamedTuple):
     inner_lists: Literal["rows", "columns"] = "rows"
 
 
+_NUMBER = r"[-+\d.eE]{1,40}"
+
+# The first that matches counts.
 DIALECTS = (
+    Dialect(
+        "Unity.Mathematics",
+        "unity",
+        (r"\bquaternion\.(?:Euler|AxisAngle|Rotate)", rf"\bquaternion\({_NUMBER}f", r"\bfloat[34]x[34]\("),
+        radians=True,
+    ),
     Dialect(
         "Unity",
         "unity",
-        r"UnityE(?:ngine|ditor)|m_Local(?:Rotation|Euler)|Quaternion\.(?:Euler|AngleAxis)\b"
-        r"|[eE]ulerAngles\s?=[^=]"
-        r"|transform\.(?:rotation|localRotation)\s?=\s?new|SetPositionAndRotation",
+        (
+            r"UnityE(?:ngine|ditor)|m_Local(?:Rotation|Euler)|SetPositionAndRotation|\bMatrix4x4\.TRS",
+            r"Quaternion\.(?:Euler|AngleAxis|identity)\b|[eE]ulerAngles\s?=[^=]",
+            r"transform\.(?:rotation|localRotation)\s?=\s?new",
+        ),
         radians=False,
     ),
     Dialect(
         "Unreal",
         "unreal",
-        r"\bF(?:Rotator|Quat|Transform)(?:3[fd]|4[fd])?\b|Struct '(?:Rotator|Quat|Transform)'|\bunreal\."
-        r"|Scale3D"
-        r"|\bP=\S{1,40} Y=\S{1,40} R=|\bPitch=\S{1,40}\s?Yaw=\S{1,40}\s?Roll=|Rotation: Pitch "
-        r"|\bLog[A-Z]\w{1,40}: "
-        r"|\d\|[-\d.e]{1,40},[-\d.e]{1,40},[-\d.e]{1,40}\|-?\d",
+        (
+            r"\bF(?:Rotator|Quat|Transform)(?:[34][fd])?\b|Struct '(?:Rotator|Quat|Transform)'|\bunreal\.",
+            r"Scale3D|Rotation: Pitch |\bLog[A-Z]\w{1,40}: |BugItGo",
+            r"\bP=\S{1,40} Y=\S{1,40} R=|\(Pitch=\S{1,40},\s?Yaw=\S{1,40},\s?Roll=",
+            rf"\d\|{_NUMBER},{_NUMBER},{_NUMBER}\|-?\d",
+        ),
         radians=False,
     ),
     Dialect(
         "Bevy",
         "bevy",
-        r"\bD?Quat::|\bD?Mat[34]A?(?:::| \{)|GlobalTransform|Affine3A? \{|Transform::from_|rotation: Quat\(",
+        (
+            r"\bD?Quat::|\bD?Mat[34]A?(?:::| \{)|GlobalTransform|Affine3A? \{",
+            r"Transform::from_|rotation: Quat\(",
+        ),
         radians=True,
         order_word="sequence",
         inner_lists="columns",
@@ -47,8 +62,10 @@ DIALECTS = (
     Dialect(
         "Godot",
         "godot",
-        r"Transform3D\b|\bBasis\s?[(.]|\bTransform\(\s?-?\d|\[X: \(|rotation_degrees|Vector3\.[A-Z]{2}"
-        r"|deg_to_rad",
+        (
+            r"Transform3D\b|\bBasis\s?[(.]|\bTransform\(\s?-?\d|\[X: \(|Vector3\.[A-Z]{2}|deg_to_rad",
+            r"rotation_(?:degrees|order)|\brotation = Vector3\(|Quaternion\.(?:from_euler|IDENTITY)",
+        ),
         radians=True,
         order_word="intrinsic",
         inner_lists="columns",
@@ -56,136 +73,88 @@ DIALECTS = (
     Dialect(
         "Babylon.js",
         "babylon",
-        r"BABYLON\.|rotationQuaternion|_isDirty|RotationYawPitchRoll|FromEulerAngles",
+        (r"BABYLON\.|rotationQuaternion|_isDirty|RotationYawPitchRoll|FromEulerAngles",),
         radians=True,
     ),
     Dialect(
         "three.js",
         "threejs",
-        r"THREE\.|\bis(?:Quaternion|Euler|Matrix[34])\b|\b_order\b|\belements\"?:|\.(?:quaternion"
-        r"|rotation)\.set\("
-        r"|setFromAxisAngle|\d,\s?[\"'][XYZ]{3}[\"']\s?\]",
+        (
+            r"THREE\.|\bis(?:Quaternion|Euler|Matrix[34])\b|\b_order\b|\belements\"?:|setFromAxisAngle",
+            r"\.(?:quaternion|rotation)\.set\(|\brotation=\{\[|\d,\s?[\"'][XYZ]{3}[\"']\s?\]",
+        ),
         radians=True,
         order_word="intrinsic",
     ),
     Dialect(
         "Blender",
         "blender",
-        r"<(?:Quaternion|Euler|Matrix \dx\d) \(|\b(?:Quaternion|Euler)\(\(|\bMatrix\(\(\(|mathutils|\bbpy\."
-        r"|rotation_(?:euler|quaternion)\b",
+        (
+            r"<(?:Quaternion|Euler|Matrix \dx\d) \(|\b(?:Quaternion|Euler)\(\(",
+            r"\bMatrix(?:\(\(\(|\.Rotation\()",
+            r"mathutils|\bbpy\.|rotation_(?:euler|quaternion|axis_angle)\b",
+        ),
         radians=True,
         order_word="extrinsic",
     ),
     Dialect(
         "ROS",
         "ros",
-        r"geometry_msgs|\btf2?::|\bin RPY\b|\bin Quaternion\b|\brpy=\s?[\"']|setRPY"
-        r"|quaternion_from_euler|frame_id",
+        (
+            r"geometry_msgs|\btf2?::|\bin RPY\b|\bin Quaternion\b|\brpy=\s?[\"']|<pose[ >]",
+            r"setRPY|quaternion_from_euler|frame_id|static_transform_publisher",
+        ),
         radians=True,
     ),
-    Dialect("PX4", "ned", r"\bmatrix::(?:Quat|Euler)", radians=True),
-    Dialect("ROS", "ros", r"(?m)^ *+(?:rotation|orientation): *+\n++ ++x: ", "likely", radians=True),
-    Dialect("Unreal", "unreal", r"\bX=\S{1,40}[ ,]Y=\S{1,40}[ ,]Z=\S{1,40}[ ,]W=", "likely"),
-    Dialect("three.js", "threejs", r"\b_w\"?: ?-?\d", "likely", radians=True),
-    Dialect("glTF", "gltf", r"\"rotation\" ?: ?\[(?:\s*+[-+\d.eE]++\s*+,){3}\s*+[-+\d.eE]++\s*+\]", "likely"),
+    Dialect("PX4", "ned", (r"\bmatrix::(?:Quat|Euler)",), radians=True),
+    Dialect("MAVLink", "ned", (r"\bATTITUDE(?:_QUATERNION)?\b",), radians=True),
+    Dialect("ROS", "ros", (r"(?m)^ *+(?:rotation|orientation): *+\n++ ++x: ",), "likely", radians=True),
+    Dialect("Unreal", "unreal", (r"\bX=\S{1,40}[ ,]Y=\S{1,40}[ ,]Z=\S{1,40}[ ,]W=",), "likely"),
+    Dialect("Unreal", "unreal", (r"\bPitch=\S{1,40} Yaw=\S{1,40} Roll=",), "likely", radians=False),
+    Dialect("three.js", "threejs", (r"\b_w\"?: ?-?\d",), "likely", radians=True),
     Dialect(
-        "SciPy",
-        "scipy",
-        r"\b(?:Rotation|R|Rot)\.from_(?:quat|matrix|euler|rotvec)\b",
-        "library",
-        radians=True,
+        "glTF", "gltf", (rf"\"rotation\" ?: ?\[(?:\s*+{_NUMBER}\s*+,){{3}}\s*+{_NUMBER}\s*+\]",), "likely"
     ),
     Dialect(
-        "Eigen",
-        "math",
-        r"Eigen::|\bQuaternion[df]\b|\bAngleAxis[df]\b|\d[ij] ?[-+] ?-?\d",
-        "library",
-        radians=True,
+        "SciPy", "scipy", (r"\b(?:Rotation|R|Rot)\.from_(?:quat|matrix|euler|rotvec)\b",), "library", True
+    ),
+    Dialect(
+        "Eigen", "math", (r"Eigen::|\b(?:Quaternion|AngleAxis)[df]\b|\d[ij] ?[-+] ?-?\d",), "library", True
     ),
     Dialect(
         "glm",
         "opengl",
-        r"glm(?:::|\.)|\b[df]?quat\(\s?[-\d.e]{1,40}, \{|\b[df]?mat[34]x[34]\(",
+        (rf"glm(?:::|\.)|\b[df]?quat\(\s?{_NUMBER}, \{{|\b[df]?mat[34]x[34]\(",),
         "library",
         radians=True,
         inner_lists="columns",
     ),
-    Dialect("DirectXMath", "direct3d", r"\bXM(?:VECTOR|VectorSet|Quaternion|FLOAT)", "library", radians=True),
-    Dialect("OpenCV", "opencv", r"\bcv::|\bcv2\.|\brvecs?\b", "library", radians=True),
-    Dialect("numpy-quaternion", "math", r"\b(?:np|numpy)\.quaternion\(|^\s?quaternion\(", "library"),
-)
-
-
-def identify(text: str) -> Dialect | None:
-    return next((dialect for dialect in DIALECTS if re.search(dialect.marker, text)), None)
-
-
-class Signature(NamedTuple):
-    """A call whose arguments come in a fixed order. `name` matches the words before its bracket."""
-
-    name: str
-    shape: tuple[int, ...]  # how many numbers each argument run holds
-    parts: str
-    radians: bool | None = None
-
-
-SIGNATURES = (
-    Signature(r"\bFRotator(?:3[fd])?(?: \w+)?$", (3,), "pitch yaw roll", False),
-    Signature(r"unreal\.Rotator$|MakeFromEuler$", (3,), "roll pitch yaw", False),
-    Signature(r"setRPY$|quaternion_from_euler$|matrix::Euler[fd](?: \w+)?$", (3,), "roll pitch yaw", True),
-    Signature(r"(?:RotationYawPitchRoll|yawPitchRoll)$", (3,), "yaw pitch roll", True),
-    Signature(r"XMQuaternionRotationRollPitchYaw$", (3,), "pitch yaw roll", True),
-    Signature(r"Quaternion\.Euler$", (3,), "x y z", False),
-    Signature(r"Quaternion\.AngleAxis$", (1, 3), "angle x y z", False),
-    Signature(r"(?:AngleAxis[df]|angleAxis)(?: \w+)?$", (1, 3), "angle x y z", True),
-    Signature(
-        r"(?:from_axis_angle|[sS]etFromAxisAngle|RotationAxis|FQuat|Quaternion|Basis)(?: \w+)?$",
-        (3, 1),
-        "x y z angle",
-        True,
+    Dialect("OpenGL", "opengl", (r"\bglRotate[fd]\b",), "library"),
+    Dialect("DirectXMath", "direct3d", (r"\bXM(?:VECTOR|VectorSet|Quaternion|FLOAT)",), "library", True),
+    Dialect("OpenCV", "opencv", (r"\bcv::|\bcv2\.|\brvecs?\b",), "library", True),
+    Dialect(
+        "MATLAB", "math", (r"\b(?:eul|axang|quat|rotm)2(?:quat|rotm|tform|eul|axang)\(",), "library", True
     ),
-    *(
-        Signature(rf"(?:from_rotation_{axis}|makeRotation{axis.upper()})$", (1,), f"about-{axis}", True)
-        for axis in "xyz"
-    ),
-    Signature(r"(?i:quat(?:ernion)?)$", (1, 3), "w x y z"),
-    Signature(
-        r"(?:Quaternion[df]|glm(?:::|\.)d?quat|cv::Quat[df]|matrix::Quat[df]"
-        r"|^(?:np\."
-        r"|numpy\.)?quaternion)(?: \w+)?$",
-        (4,),
-        "w x y z",
-    ),
-)
-
-_X, _Y, _Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
-NAMED_AXES = {
-    **dict.fromkeys(
-        ("Vector3.right", "Vector3.RIGHT", "Vec3::X", "FVector::ForwardVector", "UnitX", "Axis.X"), _X
-    ),
-    **dict.fromkeys(("Vector3.up", "Vector3.UP", "Vec3::Y", "FVector::RightVector", "UnitY", "Axis.Y"), _Y),
-    **dict.fromkeys(
-        ("Vector3.forward", "Vector3.BACK", "Vec3::Z", "FVector::UpVector", "UnitZ", "Axis.Z"), _Z
-    ),
-    **dict.fromkeys(("Vector3.left", "Vector3.LEFT", "Vec3::NEG_X"), (-1.0, 0.0, 0.0)),
-    **dict.fromkeys(("Vector3.down", "Vector3.DOWN", "Vec3::NEG_Y"), (0.0, -1.0, 0.0)),
-    **dict.fromkeys(("Vector3.back", "Vector3.FORWARD", "Vec3::NEG_Z"), (0.0, 0.0, -1.0)),
-}
-
-# Calls that compute a rotation from their arguments: reading the numbers alone would be wrong.
-COMPUTING_CALL = re.compile(
-    r"(?i:inver(?:se|t|ted)$|(?:^|[.:])inv$|conjugated?$|transposed?$|look|lerp|fromto|between"
-    r"|towards|rotation_arc"
-    r"|unitvectors|align_vectors|makefrom[xyz]|from_(?:mrp|davenport)|setEuler$|(?:^"
-    r"|[.:])rotated?(?:_?[xyz]|_local)?$"
-    r"|multiply|scaled$)"
+    Dialect("MuJoCo", "math", (r"\bquat=[\"']",), "library"),
+    Dialect("USD", "math", (r"xformOp:orient|\bGf\.Quat",), "library"),
+    Dialect("numpy-quaternion", "math", (r"\b(?:np|numpy)\.quaternion\(|^\s?quaternion\(",), "library"),
 )
 
 ORDER_WORD = re.compile(
     r"(?:EulerRot::|EULER_ORDER_|(?P<frame>[sr]))?(?P<axes>[xyzXYZ]{3})(?P<extrinsic>Ex)?"
 )
+_GODOT_ORDERS = ("XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX")
+
+
+def identify(text: str) -> Dialect | None:
+    return next((d for d in DIALECTS if any(re.search(marker, text) for marker in d.markers)), None)
 
 
 def is_order_word(word: str) -> bool:
     """Such as `XYZ`, glam's `EulerRot::ZYX` or tf's `sxyz`."""
     return bool(ORDER_WORD.fullmatch(word))
+
+
+def numbered_order(text: str) -> list[str]:
+    """A Godot scene gives the order as a number."""
+    return [_GODOT_ORDERS[int(number)] for number in re.findall(r"rotation_order = ([0-5])\b", text)]

@@ -49,16 +49,17 @@ _DIGITS = r"(?:\d++(?:POINT\d*+)?|\.\d++)(?:[eE][-+]?\d{1,3})?"
 _TYPE = r"(?:_?f32|_?f64|[fFdD])?"
 _TO_RADIANS = r"(?:[\w.:]{0,24}?(?:radians|deg_to_rad|deg2rad|degToRad|DegreesToRadians|ToRadians))"
 _TEMPLATE = rf"""
-    (?P<skip>[ \t"'`<>]++ | (?://|\#[ ])[^\n]*+ | /\*[^*]{{0,200}}+\*/
+    (?P<skip></[\w:]{{1,40}}> | /> | --(?=[a-z]) | [ \t"'`>]++ | <
+      | (?://|\#[ ])[^\n]*+ | /\*[^*]{{0,200}}+\*/
       | (?<=")(?:message|read_as|where)"[ ]?:[ ]?"[^"\n]*+"
       | \x1b\[[\d;]{{0,16}}m | 0x[0-9A-Fa-f]++ | \d[x×]\d\b
       | \d{{4}}[-./]\d\d[-./]\d\d(?:[-T ]\d\d[:.]\d\d[:.]\d\d(?:[:.,]\d++)?Z?)?
       | (?:\d\d-\d\d[ ])?\d\d?:\d\d:\d\d(?:[.,:]\d++)?)
-  | (?P<pi>(?P<pi_sign>-)?(?:(?P<times>{_DIGITS}){_TYPE}[ ]?\*?[ ]?)?{_PI}
+  | (?P<pi>(?P<pi_sign>-)?(?:(?P<times>{_DIGITS}){_TYPE}(?:[ ]?\*[ ]?)?)?{_PI}
       (?:[ ]?\*[ ]?(?P<by>{_DIGITS}){_TYPE})?(?:[ ]?/[ ]?(?P<over>{_DIGITS}){_TYPE})?
       | (?P<frac_sign>-)?(?:[\w:]{{0,24}}::)?FRAC_PI_(?P<frac>[2-8]))
   | (?P<converted>(?P<call_sign>-)?{_TO_RADIANS}\([ ]?(?P<degrees>-?{_DIGITS}){_TYPE}[ ]?\)
-      | \(?(?P<method_degrees>-?{_DIGITS}){_TYPE}\)?\.to_radians\(\))
+      | (?P<wrapped>\()?(?P<method_degrees>-?{_DIGITS}){_TYPE}(?(wrapped)\))\.to_radians\(\))
   | (?P<cast>(?:np\.|numpy\.)?float(?:16|32|64)?\((?P<cast_digits>[-+]?{_DIGITS})\))
   | (?P<special>[-+]?(?i:(?:np\.)?nan(?:\(ind\))?|(?:np\.)?inf(?:inity)?|1\.\#(?:IND|INF|QNAN)\d*+|∞)(?!\w))
   | (?P<number>(?P<digits>[-+]?{_DIGITS}){_TYPE}
@@ -96,6 +97,7 @@ def require_modest(text: str) -> None:
 
 def tokenise(text: str, *, decimal_comma: bool = False) -> list[Token]:
     tokens = []
+    text = re.sub(r"\$\{([^{}]{1,60})\}", r"  \1 ", text)  # xacro's ${pi/2}
     for match in re.finditer(_PATTERNS[decimal_comma], text, re.VERBOSE):
         kind = match.lastgroup
         if kind in ("word", "garbled", "open", "close", "mark"):

@@ -1,9 +1,9 @@
-"""Decides which numbers of a text are the rotation, the position and the scale."""
+"""Reads a pose: settles whose text it is, and gathers the other readings and the findings."""
 
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from gimbalscope.core import CONVENTIONS, Convention, EulerOrder, Finding, Refused
@@ -12,31 +12,12 @@ from gimbalscope.core.vectors import Vec3, require_finite, vec3
 from gimbalscope.formats.reading import INPUT_KINDS, Reading, ReadOptions, Unsettled
 from gimbalscope.formats.text import lexer
 from gimbalscope.formats.text.blocks import Block, find_blocks
-from gimbalscope.formats.text.dialects import Dialect, identify, is_order_word
+from gimbalscope.formats.text.dialects import Dialect, identify, is_order_word, numbered_order
 from gimbalscope.formats.text.lexer import Misplaced, Token
-from gimbalscope.formats.text.shapes import Setting, interpret, kind_of, other_settings
+from gimbalscope.formats.text.parts import find_parts, triple
+from gimbalscope.formats.text.shapes import Setting, interpret, other_settings
 
-_ROLE_WORDS = {
-    "ignored": "velocity linear angular twist covariance acceleration stamp color colour gravity lock size",
-    "position": "position translation location pos loc tvec xyz origin point t p offset",
-    "scale": "scale scaling",
-    "axis": "axis",
-    "angle": "angle",
-    "rotation": "rotation rotator orientation attitude quaternion quat euler rpy ypr "
-    "rot q r rvec rotvec matrix basis",
-}
-_ROLE_OF = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
-# Where a text gives one rotation in several forms, the first of these counts.
-_TRUST = ("quaternion", "matrix", "axis-angle", "rotvec", "euler")
 _AGREEMENT = math.radians(1)
-_MOST_BLOCKS = 2000
-
-
-@dataclass(slots=True)
-class _Parts:
-    rotations: list[tuple[Block, str]]  # with their kinds, most trusted first
-    position: Vec3 | None
-    scale: Vec3 | None
 
 
 def read_pose(text: str, convention: Convention | None = None, options: ReadOptions | None = None) -> Reading:
@@ -87,7 +68,7 @@ def read_numbers(text: str, counts: tuple[int, ...], what: str) -> list[float]:
         try:
             blocks = find_blocks(lexer.tokenise(plain, decimal_comma=decimal_comma))
             if len(blocks) == 1 and blocks[0].labels:
-                found = list(_triple(blocks[0]))
+                found = list(triple(blocks[0]))
             else:
                 found = [number.value for block in blocks for number in block.numbers]
         except Misplaced as complaint:
@@ -108,7 +89,7 @@ def read_point(text: str) -> Vec3:
 
 
 def _read(text: str, tokens: list[Token], assumed: Convention | None, options: ReadOptions) -> Reading:
-    parts = _sort(find_blocks(tokens), options.kind, text)
+    parts = find_parts(find_blocks(tokens), options.kind, text)
     (block, kind), *others = parts.rotations
     dialect = _declared(text) or identify(text)
     convention, habits, dialect = _conventions(dialect, assumed, options)
@@ -117,7 +98,7 @@ def _read(text: str, tokens: list[Token], assumed: Convention | None, options: R
         for token, after in pairwise([*tokens, Token("mark", "", 0)])
         if token.kind == "word" and after.text not in (":", "=") and is_order_word(token.text)
     )
-    setting = Setting(convention, habits, dialect, options, text, order_words)
+    setting = Setting(convention, habits, dialect, options, text, (*order_words, *numbered_order(text)))
 
     def read(kind: str, setting: Setting) -> Reading:
         reading = interpret(block, kind, setting)
@@ -160,6 +141,9 @@ def _read(text: str, tokens: list[Token], assumed: Convention | None, options: R
         raise _needs_convention(kind, (chosen, *alternatives()))
     distinct = tuple(other for other in alternatives() if _differs(other, chosen))
     findings = (*chosen.findings, *_disagreements(chosen, others, setting))
+    if block.unknown_call and not block.labels:
+        doubt = f"{block.unknown_call} is not known here, so its arguments were read as bare numbers."
+        findings = (*findings, Finding("unknown-call", f"{doubt} Check their order and unit."))
     return replace(chosen, findings=findings, alternatives=distinct)
 
 
@@ -175,7 +159,7 @@ def _declared(text: str) -> Dialect | None:
     """Our own JSON names its convention."""
     match = re.search(r'"convention" ?: ?"(\w{1,40})"', text)
     if match and match[1] in CONVENTIONS:
-        return Dialect(CONVENTIONS[match[1]].name, match[1], "")
+        return Dialect(CONVENTIONS[match[1]].name, match[1], ())
     return None
 
 
@@ -230,115 +214,3 @@ def _disagreements(chosen: Reading, others: list[tuple[Block, str]], setting: Se
                 f"{what} {math.degrees(apart):.4g}° away from the {chosen.form.split(' (')[0]}, which counts."
             )
             yield Finding("stale-hint" if stale else "conflict", message, math.degrees(apart))
-
-
-def _role(block: Block) -> str | None:
-    """By the nearest word that names one."""
-    for word in reversed(block.context):
-        pieces = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", word[-80:])
-        # In `transform.position` the last name decides; `SetPositionAndRotation` decides nothing.
-        roles = [role for piece in pieces if (role := _ROLE_OF.get(piece.lower()))]
-        if "And" in pieces or word == "x_axis" or {"axis", "angle"} <= set(roles):
-            continue
-        if roles:
-            return "ignored" if "ignored" in roles else roles[-1]
-    return None
-
-
-def _split_transform(block: Block) -> Iterator[tuple[Block, str | None]]:
-    """Unreal's `translation|rotation|scale`, and pairs of triples that only looked like matrix rows."""
-    if block.separator == "|" and list(map(len, block.rows)) == [3, 3, 3]:
-        for row, role in zip(block.rows, ("position", "rotation", "scale"), strict=True):
-            yield Block([row], ()), role
-    elif len(block.rows) == 2 and (block.nested or {len(row) for row in block.rows} == {3, 4}):
-        for row in block.rows:
-            yield Block([row], block.context), _role(block)
-    else:
-        yield block, _role(block)
-
-
-def _triple(block: Block) -> Vec3:
-    by_name = dict(zip(block.labels or "xyz", block.numbers, strict=False))
-    if len(block) != 3 or sorted(by_name) != list("xyz"):
-        raise Misplaced(block.start, f"A position or a scale has three numbers; this has {len(block)}.")
-    if not all(math.isfinite(number.value) for number in block.numbers):
-        raise Misplaced(block.start, "The value holds NaN or infinity.", "not-finite")
-    return vec3(by_name[axis].value for axis in "xyz")
-
-
-def _sort(blocks: list[Block], forced: str | None, text: str) -> _Parts:
-    if not blocks:
-        raise Misplaced(len(text) - len(text.lstrip()), "The text holds no numbers.")
-    if len(blocks) > _MOST_BLOCKS:
-        raise Misplaced(blocks[_MOST_BLOCKS].start, "The text holds far more values than one pose has.")
-    by_role: dict[str | None, list[Block]] = {role: [] for role in (*_ROLE_WORDS, None)}
-    for whole in blocks:
-        for block, role in _split_transform(whole):
-            kind = kind_of(block, forced)
-            if len(block) == 1 and block.context[-1:] == ("Vec3::splat",):
-                block = Block([block.numbers * 3], block.context)
-            plainly_rotation = kind in ("quaternion", "matrix") or (kind and set(block.labels) - set("xyz"))
-            if role != "ignored" and plainly_rotation and (role or block.labels or kind == "matrix"):
-                role = "rotation"
-            by_role[role].append(block)
-    axes = [block for block in by_role["axis"] if len(block) == 3]
-    angles = [block for block in by_role["angle"] if len(block) == 1]
-    if axes and angles:
-        numbers = [*axes[0].numbers, *angles[0].numbers]
-        labels = [*(axes[0].labels or "xyz"), "angle"]
-        by_role["rotation"].append(Block([numbers], angles[0].context, labels))
-    unnamed = by_role[None] + [block for block in by_role["angle"] if len(block) > 1]
-    named = [(block, kind) for block in by_role["rotation"] if (kind := kind_of(block, forced))]
-    rotations = named or [(block, kind) for block in unnamed if (kind := kind_of(block, forced))]
-    if not rotations:
-        raise _no_rotation(max(blocks, key=len), by_role, forced)
-    rotations.sort(key=lambda pair: _TRUST.index(pair[1]))
-    best, best_kind = rotations[0]
-    # Beside a rotation, bare triples are its position and then its scale.
-    spare = [b for b in unnamed if len(b) == 3 and b is not best and (named or best_kind != "euler")]
-    rotations = [pair for pair in rotations if not any(pair[0] is block for block in spare)]
-    twins = [b for b, kind in rotations[1:] if kind == best_kind] or [
-        b for b in unnamed if named and len(b) == 4 == len(best)
-    ]
-    if twins:
-        raise Misplaced(
-            twins[0].start, "The text holds more than one rotation. Give one at a time.", "several"
-        )
-    _require_no_strays(best, unnamed if not named else by_role["rotation"], text)
-    vectors = {role: [b for b in by_role[role] if len(b) > 1] for role in ("position", "scale")}
-    position, scale = (
-        _triple(found[0]) if found else _triple(spare.pop(0)) if spare else None for found in vectors.values()
-    )
-    return _Parts(rotations, position, scale)
-
-
-def _require_no_strays(rotation: Block, neighbours: list[Block], text: str) -> None:
-    """A frame number before the value is harmless; a loose number that may be part of it is not."""
-    if rotation.separator == "list" and len(rotation.rows) == 1:
-        raise Misplaced(
-            rotation.start, "A dash stands apart before this number; join it if it is a minus sign."
-        )
-    if rotation.labels:
-        return
-    for block in neighbours:
-        if block is rotation or len(block) >= 3:
-            continue
-        last = block.numbers[-1]
-        closed = text[last.start + len(last.text) :][:2].strip().startswith(("]", ":"))
-        if not closed and block.context in ((), rotation.context):
-            raise Misplaced(block.start, "It is not clear what this number belongs to.")
-
-
-def _no_rotation(longest: Block, by_role: dict[str | None, list[Block]], forced: str | None) -> Misplaced:
-    if any(block is longest for role in ("position", "scale", "axis", "ignored") for block in by_role[role]):
-        return Misplaced(longest.start, "These numbers are labelled as something other than a rotation.")
-    if longest.labels:
-        return Misplaced(
-            longest.start, f"Only {', '.join(longest.labels)} is given: that is no whole rotation."
-        )
-    count = f"{len(longest)} number{'s' * (len(longest) != 1)}"
-    if forced:
-        return Misplaced(longest.start, f"Found {count}, which is not the size of the input kind {forced}.")
-    return Misplaced(
-        longest.start, f"Found {count}. Euler angles have 3, a quaternion has 4, and a matrix 9, 12 or 16."
-    )

@@ -14,6 +14,7 @@ from gimbalscope.core.rounding import decompose, non_unit_finding
 from gimbalscope.core.vectors import BASIS, Array, Vec3, mat3, vec3
 from gimbalscope.formats.reading import Reading, ReadOptions
 from gimbalscope.formats.text.blocks import Block
+from gimbalscope.formats.text.calls import MATRIX_CALLS, MatrixCall
 from gimbalscope.formats.text.dialects import DIALECTS, ORDER_WORD, Dialect
 from gimbalscope.formats.text.lexer import Misplaced, Token
 from gimbalscope.formats.values import (
@@ -62,7 +63,7 @@ def kind_of(block: Block, forced: str | None = None) -> str | None:
     if forced:
         return forced if count in _COUNTS[forced] else None
     if count == 3:
-        return "rotvec" if context_has(block, r"rotvec|\brvec|scaled_axis|rotation.?vector") else "euler"
+        return "rotvec" if context_has(block, r"rotvec|\brvec|scaled_axis|rotation[_ ]?vector\b") else "euler"
     if count == 4:
         return "axis-angle" if context_has(block, r"axis.?angle") else "quaternion"
     return "matrix" if count in _COUNTS["matrix"] else None
@@ -99,7 +100,7 @@ def _reading(value: Given, block: Block, setting: Setting, form: str, *findings:
 def _stated_order(block: Block, setting: Setting) -> str | None:
     if context_has(block, "wxyz") or re.search(r"scalar_first ?= ?True", setting.text):
         return "wxyz"
-    if context_has(block, "xyzw"):
+    if context_has(block, r"xyzw|coeffs|Vector4[df]\b"):
         return "xyzw"
     return setting.habits.quaternion_order if setting.dialect else None
 
@@ -120,7 +121,7 @@ def _stated_radians(block: Block, setting: Setting) -> bool | None:
     if units := {number.unit for number in block.numbers} & {"deg", "rad"}:
         return units == {"rad"}
     after = setting.text[block.numbers[-1].start :][:80].split("\n")[0]
-    if re.search(r"degrees ?= ?True", setting.text):
+    if re.search(r"degrees ?= ?[\"']?[Tt]rue|from_(?:euler|rotvec)\(.{1,200}, ?True ?\)", setting.text):
         return False
     for radians, word in ((False, r"deg(?:rees?)?"), (True, r"rad(?:ians?)?")):
         before = context_has(block, rf"(?:(?<![a-z])|(?=(?-i:[DR]))){word}(?![a-z])")
@@ -155,15 +156,10 @@ def _angles(block: Block, kind: str, setting: Setting) -> Reading:
             "axis and angle",
         )
     doubt = None
-    if (
-        stated is None
-        and not radians
-        and kind == "rotvec"
-        and 0 < math.hypot(*(n.value for n in numbers)) < 6.3
-    ):
-        doubt = Finding(
-            "angle-unit", "The rotation vector was read in degrees, though most tools print radians."
-        )
+    angles = numbers[3:] or numbers
+    small = all(abs(n.value) <= math.tau for n in angles) and any(n.value % 1 for n in angles)
+    if stated is None and not radians and small and (kind == "rotvec" or setting.habits.euler_in_radians):
+        doubt = Finding("angle-unit", "The angles were read as degrees, but are small enough to be radians.")
     reading = _reading(value, block, setting, f"{form} in {'radians' if radians else 'degrees'}", doubt)
     return (
         replace(reading, radians=True)
@@ -191,6 +187,8 @@ def _stated_sequence(setting: Setting) -> tuple[str | None, bool]:
 
 def _euler(block: Block, degrees: list[float], setting: Setting) -> tuple[EulerAngles, str]:
     sequence, by_axis = _stated_sequence(setting)
+    if not setting.order_words:
+        sequence = block.sequence or sequence
     labels = block.labels or (list("xyz") if by_axis else [])
     if not labels and sequence is None and context_has(block, r"(?<![a-z])(?:rpy|ypr)(?![a-z])"):
         labels = list("rpy" if context_has(block, "rpy") else "ypr")
@@ -210,7 +208,7 @@ def _euler(block: Block, degrees: list[float], setting: Setting) -> tuple[EulerA
             )
         degrees = [about[layout.axis_of(field)] for field in range(3)]
     native = convention.euler
-    if sequence is not None and layout.order == native.order and setting.order_words:
+    if sequence is not None and layout.order == native.order and (setting.order_words or block.sequence):
         degrees, sequence = (
             [sign * degrees[turn] for sign, turn in zip(native.signs, native.turns, strict=True)],
             None,
@@ -224,27 +222,20 @@ def _grid(block: Block, setting: Setting) -> tuple[Array, str]:
     habits, count = setting.habits, len(block)
     flat = np.array([number.value for number in block.numbers])
     widths = {len(row) for row in block.rows}
-    by_call = context_has(block, r"from_cols") or (
-        block.nested and setting.dialect is not None and setting.dialect.inner_lists == "columns"
-    )
-    if block.columns or by_call:
-        return flat.reshape(-1, 4 if count == 16 else 3).T, "columns"
-    # A flat array stays flat however its lines were wrapped.
-    is_array = context_has(block, r"\belements\b|\b_m\b|fromArray") or (
-        setting.dialect is not None and habits.origin_after_basis
-    )
-    if len(block.rows) in (3, 4) and widths <= {3, 4} and len(widths) == 1 and not is_array:
-        written = flat.reshape(len(block.rows), -1)
-        return (
-            (written.T, "rows, for row vectors")
-            if habits.row_vectors != setting.transposed
-            else (written, "rows")
-        )
-    if block.nested:
+    words = " ".join(word[-60:] for word in block.context[-5:])
+    call = next((call for call in MATRIX_CALLS if re.search(call.name, words)), MatrixCall("", None, None))
+    inner_lists = call.inner_lists or (setting.dialect.inner_lists if setting.dialect else "rows")
+    if block.nested and len(widths) > 1:
         raise Misplaced(block.start, "The rows of this matrix differ in length.")
-    by_columns = (habits.column_major or habits.row_vectors) != setting.transposed
-    if setting.dialect is not None and context_has(block, r"[.:]set$|\bset$|THREE\.Matrix[34]$"):
-        by_columns = False  # three.js stores columns, but its constructor and set() take rows
+    if block.columns or (block.nested and inner_lists == "columns"):
+        return flat.reshape(-1, 4 if count == 16 else 3).T, "columns"
+    stays_flat = call.flat or (setting.dialect is not None and habits.origin_after_basis)
+    if block.nested or (len(block.rows) in (3, 4) and widths in ({3}, {4}) and not stays_flat):
+        written = flat.reshape(len(block.rows), -1)
+        flipped = habits.row_vectors != setting.transposed
+        return (written.T, "rows, for row vectors") if flipped else (written, "rows")
+    by_columns = call.flat == "columns" if call.flat else habits.column_major or habits.row_vectors
+    by_columns ^= setting.transposed
     if block.separator == "-" or (count == 12 and habits.origin_after_basis):
         basis = flat[:9].reshape(3, 3)
         layout = f"{'columns' if setting.transposed else 'rows'}, then the origin"
@@ -255,6 +246,14 @@ def _grid(block: Block, setting: Setting) -> tuple[Array, str]:
 
 
 def _matrix(block: Block, setting: Setting) -> Reading:
+    last = block.numbers[-1]
+    if (
+        re.match(r"[\s\])]{1,9}\.?'", setting.text[last.start + len(last.text) :][:12])
+        and setting.text.count("'") % 2
+    ):
+        raise Misplaced(
+            last.start, "A ' transposes this matrix, and pasted text is never run. Paste its result."
+        )
     grid, layout = _grid(block, setting)
     if len(grid) == 4 and (grid.shape[1] == 3 or not np.allclose(grid[3], (0, 0, 0, 1), rtol=0, atol=1e-5)):
         transposed = grid.shape[1] == 3 or np.allclose(grid[:, 3], (0, 0, 0, 1), rtol=0, atol=1e-5)

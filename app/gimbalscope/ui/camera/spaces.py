@@ -74,9 +74,10 @@ class _StageRow(QWidget):
         self.name.setText(stage.name)
         self.note.setText(stage.note)
         self.values.setAccessibleName(f"Probe in {stage.name}")
-        decimals = 2 if stage.name == "Screen" else 4
+        largest = max(map(abs, stage.values or (0,)))
+        decimals = 2 if stage.name == "Screen" or largest >= 1000 else 4 if largest < 100 else 3
         self.values.setText(
-            "  ".join(fixed(value, decimals).rjust(7) for value in stage.values) if stage.values else "none"
+            " ".join(fixed(value, decimals).rjust(8) for value in stage.values) if stage.values else "none"
         )
         self.values.set_tone("muted" if stage.values is None else "probe" if stage.name == "Screen" else "")
         self.step.setVisible(bool(stage.step))

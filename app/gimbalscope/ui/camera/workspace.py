@@ -8,6 +8,7 @@ from gimbalscope.core.vectors import Vec3
 from gimbalscope.figures import camera as figures
 from gimbalscope.figures.drags import dragged_point, rounded_for_drag
 from gimbalscope.figures.figure import Grab
+from gimbalscope.formats.camera_text import pasted_intrinsics
 from gimbalscope.formats.text.reader import read_point
 from gimbalscope.model import camera
 from gimbalscope.model.document import Document
@@ -97,7 +98,14 @@ class CameraWorkspace(Workspace):
         self.spaces.show_journey(journey)
 
     def paste(self, text: str) -> bool:
-        """Three plain numbers are the probe. Anything else is the camera's pose."""
+        """An intrinsic matrix is the lens, three plain numbers are the probe, and the rest is the pose."""
+        if lens := pasted_intrinsics(text):
+            taken = self.store.edit_or_tell("Paste", lambda document: camera.paste_lens(document, lens))
+            if taken:
+                self.store.notify(
+                    Notice("Read as an intrinsic matrix K. Set the viewport to its image size.")
+                )
+            return taken
         try:
             point = read_point(text)
         except Refused:

@@ -63,7 +63,8 @@ class ExplainWorkspace(Workspace):
 
     def _fix_sheet(self) -> QWidget:
         self.message = Text(wrap=True)
-        self.code = QPlainTextEdit(readOnly=True, accessibleName="Fix")
+        self.code = QPlainTextEdit(readOnly=True)
+        self.code.setAccessibleName("Fix")
         self.code.setFont(number_font(11))
         self.code.setFixedHeight(108)
         self.language = Chooser(

@@ -56,7 +56,8 @@ class MenuButton(QPushButton):
         self._store = store
         self.setObjectName("menuButton")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMenu(menu)
+        self.setAccessibleName(title)
+        self.clicked.connect(lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
         super().paintEvent(event)

@@ -18,14 +18,16 @@ class ConventionEditor(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.name = QLineEdit(maxLength=LONGEST_NAME, accessibleName="Convention name")
+        self.name = QLineEdit(maxLength=LONGEST_NAME)
+        self.name.setAccessibleName("Convention name")
         self.name.editingFinished.connect(
             lambda: self._edit(partial(conventions.change, name=self.name.text().strip()))
         )
         self._directions = [
             Chooser(store, f"{word} axis", _AXIS_NAMES) for word in ("Right", "Up", "Forward")
         ]
-        axes = QGridLayout(horizontalSpacing=4, verticalSpacing=2)
+        axes = QGridLayout()
+        axes.setSpacing(3)
         for index, chooser in enumerate(self._directions):
             chooser.setMinimumContentsLength(2)
             chooser.chosen.connect(partial(self._set_direction, index))

@@ -32,6 +32,8 @@ class NumberField(QLineEdit):
 
     edited = Signal()
     failed = Signal(str)
+    noted = Signal(str)
+    escaped = Signal()
     list_pasted = Signal(list)
 
     def __init__(
@@ -135,8 +137,13 @@ class NumberField(QLineEdit):
                 self._set_invalid(True)
                 self.failed.emit(str(refusal))
                 return
+        typed_pi = self._before_typing is not None and re.search(
+            r"(?i)(?:pi|π)(?!.*(?:rad|deg|°|180))", self.text()
+        )
         self._gesture = object()
         self.show_value(self.value)
+        if typed_pi and self._angle and not self._in_radians:
+            self.noted.emit(f"Taken as {trimmed(self.value, 4)} degrees. For radians, write “rad” after it.")
 
     def focusInEvent(self, event: QFocusEvent, /) -> None:
         super().focusInEvent(event)
@@ -186,6 +193,7 @@ class NumberField(QLineEdit):
                 self._emit(self._before_typing)
                 self._store.cancel(self._gesture)
             self.show_value(self.value)
+            self.escaped.emit()
             self.clearFocus()
         elif event.matches(QKeySequence.StandardKey.Paste) and (values := self._pasted_list()):
             self.list_pasted.emit(values)
@@ -265,11 +273,14 @@ class FieldGroup(QObject):
         self.problem = Text("", "error", wrap=True, size=11)
         self.problem.hide()
         self._store, self._apply = store, apply
-        self._shown: object = None
+        self._shown: tuple[tuple[float, ...], bool] | None = None
+        self._said_about: object = None  # the document that the message belongs to
         self._editing = False
         for field in fields:
             field.edited.connect(self._edit)
-            field.failed.connect(self.problem.show_text)
+            field.failed.connect(self._say)
+            field.noted.connect(lambda note: self._say(note, "warning"))
+            field.escaped.connect(self.revert)
             if takes_lists:
                 field.list_size = len(fields)
                 field.list_pasted.connect(self._take_list)
@@ -278,16 +289,27 @@ class FieldGroup(QObject):
     def values(self) -> list[float]:
         return [field.value for field in self.fields]
 
-    def show_values(self, values: Sequence[float], *, force: bool = False) -> None:
+    def show_values(self, values: Sequence[float]) -> None:
         shown, self._shown = self._shown, (tuple(values), self._store.radians)
-        if force or not (self._editing or shown == self._shown):
-            for field, value in zip(self.fields, values, strict=True):
-                field.show_value(value)
-            if not self.problem.isHidden():
-                self._report(None)
+        # A refused value must not stand beside results that have moved on without it.
+        stale = not self.problem.isHidden() and self._said_about is not self._store.document
+        if not self._editing and (stale or shown != self._shown):
+            self.revert()
+
+    def revert(self) -> None:
+        """Shows the document's values again."""
+        for field, value in zip(self.fields, self._shown[0] if self._shown else self.values, strict=True):
+            field.show_value(value)
+        if not self.problem.isHidden():
+            self._report(None)
+
+    def _say(self, message: str, tone: str = "error") -> None:
+        self._said_about = self._store.document
+        self.problem.set_tone(tone)
+        self.problem.show_text(message)
 
     def _report(self, finding: Finding | None) -> None:
-        self.problem.show_text(finding.message if finding else "")
+        self._say(finding.message if finding else "")
         self.refused.emit(finding)
 
     def _edit(self) -> None:

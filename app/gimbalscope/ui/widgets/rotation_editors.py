@@ -76,18 +76,15 @@ class EulerEditor(QWidget):
             self._show_layout(forms)
         self.group.show_values(forms.euler_deg)
         for slider, degrees in zip(self.sliders, forms.euler_deg, strict=True):
-            low = slider.minimum()
-            slider.show_value(degrees if low - 0.5 <= degrees <= low + 360 else (degrees - low) % 360 + low)
+            slider.show_value(math.remainder(degrees, 360))
 
     def _show_layout(self, forms: Forms) -> None:
         layout, native = forms.layout, forms.convention.euler
-        low = -180 if layout.wrap_below is None else 0
         for index, (name, slider) in enumerate(zip(self._names, self.sliders, strict=True)):
             axis, field = layout.axis_of(index), layout.fields[index]
             name.show_axis(axis, "" if field.upper() == AXIS_LETTERS[axis] else field)
             self.group.fields[index].setAccessibleName(f"Euler {field}")
-            slider.axis, slider.marks = axis, tuple(range(low, low + 361, 90))
-            slider.set_span(low, low + 360)
+            slider.axis, slider.marks = axis, (-180, -90, 0, 90, 180)
             slider.update()
         self._note.setText("" if forms.sequence or not self.order else f"as in {forms.convention.name[:16]}")
         if self.order:
@@ -195,7 +192,7 @@ class MatrixEditor(QWidget):
             grid.addWidget(heading, 0, axis, Qt.AlignmentFlag.AlignHCenter)
         self.group = FieldGroup(store, fields, self._apply_entries)
         self.repair = button("Use nearest rotation", self._repair, look="small")
-        self._remedies = frame(row(self.repair, button("Revert", self._revert, look="small"), None))
+        self._remedies = frame(row(self.repair, button("Revert", self.group.revert, look="small"), None))
         self._remedies.hide()
         self.group.refused.connect(lambda finding: self._remedies.setVisible(finding is not None))
         self._note = Text("", "muted", size=11)
@@ -220,11 +217,7 @@ class MatrixEditor(QWidget):
             self.group.problem.show_text(str(refusal))
             return
         self._apply(MatrixRows(mat3(nearest.to_matrix())))
-        self._revert()
-
-    def _revert(self) -> None:
-        assert self._forms is not None
-        self.group.show_values([entry for line in self._forms.matrix for entry in line], force=True)
+        self.group.revert()
 
     def show_forms(self, forms: Forms) -> None:
         self._forms = forms

@@ -26,12 +26,12 @@ from gimbalscope.ui.store import Store
 Drag = Callable[[Pixel, bool], object]
 
 AXIS_VIEWS: dict[str, tuple[Qt.Key, Vec3]] = {
-    "From behind": (Qt.Key.Key_1, (0, 0, -1)),
-    "From the front": (Qt.Key.Key_2, (0, 0, 1)),
-    "From the right": (Qt.Key.Key_3, (1, 0, 0)),
-    "From the left": (Qt.Key.Key_4, (-1, 0, 0)),
-    "From above": (Qt.Key.Key_5, (0, 1, 0)),
-    "From below": (Qt.Key.Key_6, (0, -1, 0)),
+    "From Behind": (Qt.Key.Key_1, (0, 0, -1)),
+    "From the Front": (Qt.Key.Key_2, (0, 0, 1)),
+    "From the Right": (Qt.Key.Key_3, (1, 0, 0)),
+    "From the Left": (Qt.Key.Key_4, (-1, 0, 0)),
+    "From Above": (Qt.Key.Key_5, (0, 1, 0)),
+    "From Below": (Qt.Key.Key_6, (0, -1, 0)),
 }
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),

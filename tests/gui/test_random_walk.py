@@ -1,0 +1,85 @@
+"""A seeded walk through the real window. pytest-qt fails it on any exception or Qt warning."""
+
+import os
+import random
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
+
+from driver import handle_pixels
+from gimbalscope.model import file
+from gimbalscope.model.examples import load_examples
+from gimbalscope.ui.widgets.controls import Chooser, Slider
+from gimbalscope.ui.widgets.fields import NumberField
+from support import recorded
+
+STEPS = int(os.environ.get("GIMBALSCOPE_WALK_STEPS", "120"))
+TYPED = ["0", "1", "-1", "90", "0.5", "370", "1e-9", "1e14", "1e300", "pi/2", "-", "oops", "179.9999", "2000"]
+PASTES = [case["text"] for case in recorded("pastes.json")["cases"]] + [
+    "1 2",
+    "0 0 0 0",
+    "1 0 0 0 1 0 0 0 -1",
+    "0 90 0",
+]
+
+
+def one_step(user, rng):
+    from gimbalscope.ui.widgets.viewport import Viewport
+
+    def any_of(kind):
+        skipped = ("File…", "Copy as")  # these open a dialog or a menu
+        shown = [
+            w for w in user.window.findChildren(kind) if w.isVisible() and w.accessibleName() not in skipped
+        ]
+        return rng.choice(shown) if shown else None
+
+    action = rng.choice(
+        ["type"] * 4 + ["click"] * 3 + ["drag"] * 3 + ["choose"] * 2 + ["slide", "paste", "undo", "example"]
+    )
+    if action == "type" and (field := any_of(NumberField)):
+        user.type(
+            field.accessibleName(), rng.choice(TYPED), rng.choice([Qt.Key_Return, Qt.Key_Tab, Qt.Key_Escape])
+        )
+    elif action == "click":
+        user.click(any_of(QAbstractButton))
+    elif action == "drag":
+        view = any_of(Viewport)
+        keys = [handle.key for handle in view.figure().handles]
+        start = rng.choice(list(handle_pixels(view, rng.choice(keys)))) if keys else (20, 20)
+        if 0 < start[0] < view.width() and 0 < start[1] < view.height():
+            user.drag(
+                view,
+                start,
+                *[
+                    (rng.uniform(-50, view.width() + 50), rng.uniform(-15, view.height() + 15))
+                    for _ in range(2)
+                ],
+            )
+    elif action == "choose":
+        chooser = any_of(Chooser)
+        chooser.activated.emit(rng.randrange(chooser.count()))
+    elif action == "slide" and (slider := any_of(Slider)):
+        user.click(slider, (rng.uniform(1, slider.width() - 2), 10))
+    elif action == "paste":
+        user.paste(rng.choice(PASTES))
+    elif action == "undo":
+        user.undo()
+    elif action == "example":
+        user.window.files.adopt("Open", rng.choice(list(load_examples().values())))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_nothing_breaks_and_nothing_is_lost(user, qtbot, tmp_path, seed):
+    rng, first, path = random.Random(seed), user.store.document, tmp_path / "walk.gimbal"
+    user.store.history.setUndoLimit(0)
+    for _ in range(STEPS):
+        one_step(user, rng)
+        assert not re.search(r"\bnan\b|\binf\b|-0\.0+\b", user.words())
+        file.save(path, file.Contents(document=user.store.document))
+        assert file.load(path).document == user.store.document
+    user.window.hide()
+    qtbot.waitUntil(lambda: not user.workspace.busy)
+    user.store.history.setIndex(0)
+    assert user.store.document == first
