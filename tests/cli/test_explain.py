@@ -116,6 +116,11 @@ def test_three_lines_of_angles_are_a_list_and_a_matrix_is_not(explain):
     assert explain("qw,qx,qy,qz\n1,0,0,0\n0,1,0,0", "0 0 0\n0 0 180")["angle_deg"] == pytest.approx(0)
 
 
+def test_a_table_may_have_titles_and_other_columns(explain):
+    table = "Run 7 of 2026\n\ntime;qx;qy;qz;qw;note\n0,5;0;0;0;1;ok\n1,5;0,6;0;0;0,8;checked\n"
+    assert explain(table, f"0 0 0\n0 0 {np.degrees(2 * np.arcsin(0.6))}")["angle_deg"] == pytest.approx(0)
+
+
 @pytest.mark.parametrize(
     ("a", "b", "says"),
     [
@@ -127,6 +132,12 @@ def test_three_lines_of_angles_are_a_list_and_a_matrix_is_not(explain):
             "and a matrix 9, 12 or 16. (At line 3",
         ),
         ("0.4822 0.507 0.7145\n-0.4086 0.8516 -0.3285\n0.775 0.1336 -0.6177", "0 0 0", "mirror"),
+        ("qx,qy,qz\n0,0,0\n0.6,0,0", "0 0 0", "Only x, y, z is given"),
+        (
+            "qw,qx,qy,qz\n1,0,0,0\n1,n/a,0,0",
+            "0 0 0",
+            "Column qx holds “n/a”, which is not a number. (At line 3",
+        ),
         ("missing.csv", "0 0 0", "Cannot read missing.csv"),
     ],
 )

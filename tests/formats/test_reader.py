@@ -139,7 +139,13 @@ SIBLINGS = [
     ("static_transform_publisher --x 1 --y 2 --z 3 --yaw 0.3 --pitch 0 --roll 0", "ros", euler("z", 0.3)),
     ("Quat::from_scaled_axis(Vec3::new(0.0, 0.0, 0.5))", "bevy", euler("z", 0.5)),
     ("Quat::from_rotation_x(30_f32.to_radians())", "bevy", euler("x", math.pi / 6)),
-    ("time;qx;qy;qz;qw\n1,5;0,08;0,24;0,48;0,84", "math", Q),
+    ("quat( 0.84, 0.08, 0.24, 0.48 )", "math", Q),
+    (
+        "Matrix { _isIdentity: false, updateFlag: 1, _m: Float32Array(16) [0,1,0,0,-1,\n0,0,0,0,0,1,0,0,0,0,1] }",
+        "babylon",
+        euler("z", math.pi / 2),
+    ),
+    ("time;qx;qy;qz;qw;note\n1,5;0,08;0,24;0,48;0,84;checked", "math", Q),
 ]
 
 

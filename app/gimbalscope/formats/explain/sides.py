@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from gimbalscope.core.mismatch.samples import Form, Samples
 from gimbalscope.core.vectors import Vec3, vec3
 from gimbalscope.formats.reading import Reading, ReadOptions, Unsettled
 from gimbalscope.formats.text.reader import read_pose
+from gimbalscope.formats.text.table import has_number, is_header, labelled_row
 from gimbalscope.formats.values import (
     AxisAngle,
     EulerAngles,
@@ -38,18 +40,27 @@ class Side:
 
 
 def _by_lines(lines: list[tuple[int, str]], convention: Convention, options: ReadOptions) -> list[Reading]:
-    header = "" if re.search(r"(?<![^\W\d])\d", lines[0][1]) else lines.pop(0)[1].lstrip("# ") + "\n"
+    """Titles and comments may come first. One that names the columns is the header."""
+    headers = [n for n, (_, line) in enumerate(lines[:20]) if is_header(line)]
+    header = lines[headers[0]][1] if headers else ""
+    rest = dropwhile(lambda each: not has_number(each[1]), lines[headers[0] + 1 :] if headers else lines)
+    lines = [(number, line) for number, line in rest if not line.startswith(("# ", "```"))]
+    if not lines:
+        raise Refused("unreadable", "The text holds no values.")
     if len(lines) > MOST_VALUES:
         raise Refused(
             "too-large", f"There are more than {MOST_VALUES:,} values; a few distinct ones are enough."
         )
     readings = []
     for number, line in lines:
+        text = labelled_row(line, header, number) if header else line
         try:
-            readings.append(read_pose(header + line, convention, options))
+            readings.append(read_pose(text, convention, options))
         except Refused as refusal:
             place = f"line {number}"
-            message, placed = re.subn(r"At line \d+", f"At {place}", str(refusal))
+            message, placed = re.subn(
+                r"At line \d+" + r", column \d+" * bool(header), f"At {place}", str(refusal)
+            )
             raise Refused(
                 refusal.kind, message if placed else f"{message} (At {place}.)", where=place
             ) from None
@@ -57,11 +68,7 @@ def _by_lines(lines: list[tuple[int, str]], convention: Convention, options: Rea
 
 
 def _read_values(text: str, convention: Convention, options: ReadOptions) -> list[Reading]:
-    lines = [
-        (n, line)
-        for n, line in enumerate(text.splitlines(), 1)
-        if line.strip(" \t,;") and not line.startswith("#")
-    ]
+    lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;")]
     if len(lines) <= 1:
         return [read_pose(text, convention, options)]
     whole = None

@@ -91,6 +91,10 @@ def _component(word: str) -> tuple[str, str, str] | None:
     return (match["owner"] or "").strip("._"), part, (match["unit"] or "").lower()
 
 
+def is_component(word: str) -> bool:
+    return _component(word) is not None
+
+
 class _Scanner:
     """Walks the items of one bracket."""
 

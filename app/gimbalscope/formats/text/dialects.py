@@ -73,7 +73,7 @@ DIALECTS = (
     Dialect(
         "Babylon.js",
         "babylon",
-        (r"BABYLON\.|rotationQuaternion|_isDirty|RotationYawPitchRoll|FromEulerAngles",),
+        (r"BABYLON\.|rotationQuaternion|_isDirty|_isIdentity|RotationYawPitchRoll|FromEulerAngles",),
         radians=True,
     ),
     Dialect(
@@ -135,6 +135,7 @@ DIALECTS = (
     Dialect(
         "MATLAB", "math", (r"\b(?:eul|axang|quat|rotm)2(?:quat|rotm|tform|eul|axang)\(",), "library", True
     ),
+    Dialect("PyGLM", "math", (r"\bd?quat\( +-?\d",), "library"),
     Dialect("MuJoCo", "math", (r"\bquat=[\"']",), "library"),
     Dialect("USD", "math", (r"xformOp:orient|\bGf\.Quat",), "library"),
     Dialect("numpy-quaternion", "math", (r"\b(?:np|numpy)\.quaternion\(|^\s?quaternion\(",), "library"),

@@ -8,6 +8,7 @@ from gimbalscope.core import Refused
 
 LONGEST_TEXT = 1_000_000
 DEEPEST_NESTING = 32
+_MOST_NUMBERS = 5000
 
 # One character for one, so that places in messages hold for the user's own text.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -67,7 +68,7 @@ _TEMPLATE = rf"""
         | [ ]?\*?(?P<imaginary>[ijk])\b(?![ ]?[:=]))?(?![\w.]|-\d))
   | (?P<word>[^\W\d]\w*+(?:(?:\.|::|->)[^\W\d]\w*+)*+)
   | (?P<garbled>[-+]?\.?\d[\w.-]*+)
-  | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<mark>[\s\S])
+  | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<line>\n\s*+) | (?P<mark>[\s\S])
 """
 _PATTERNS = {
     decimal_comma: _TEMPLATE.replace("POINT", r"(?:\.|,(?=\d))" if decimal_comma else r"\.")
@@ -96,14 +97,18 @@ def require_modest(text: str) -> None:
 
 
 def tokenise(text: str, *, decimal_comma: bool = False) -> list[Token]:
-    tokens = []
+    tokens, numbers = [], 0
     text = re.sub(r"\$\{([^{}]{1,60})\}", r"  \1 ", text)  # xacro's ${pi/2}
     for match in re.finditer(_PATTERNS[decimal_comma], text, re.VERBOSE):
         kind = match.lastgroup
         if kind in ("word", "garbled", "open", "close", "mark"):
             tokens.append(Token(str(kind), match[0], match.start()))
+        elif kind == "line":
+            tokens.append(Token("mark", "\n", match.start()))
         elif kind != "skip":
             tokens.append(_number(match))
+            if (numbers := numbers + 1) > _MOST_NUMBERS:
+                raise Misplaced(match.start(), "The text holds far more numbers than one pose has.")
     return tokens
 
 

@@ -23,7 +23,6 @@ _ROLE_WORDS = {
 _ROLE_OF = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 # Where a text gives one rotation in several forms, the first of these counts.
 _TRUST = ("quaternion", "matrix", "axis-angle", "rotvec", "euler")
-_MOST_BLOCKS = 2000
 
 
 @dataclass(slots=True)
@@ -80,8 +79,6 @@ def triple(block: Block) -> Vec3:
 def find_parts(blocks: list[Block], forced: str | None, text: str) -> Parts:
     if not blocks:
         raise Misplaced(len(text) - len(text.lstrip()), "The text holds no numbers.")
-    if len(blocks) > _MOST_BLOCKS:
-        raise Misplaced(blocks[_MOST_BLOCKS].start, "The text holds far more values than one pose has.")
     by_role: dict[str | None, list[Block]] = {role: [] for role in (*_ROLE_WORDS, None)}
     for whole in blocks:
         for block, role in _split_transform(whole, text):

@@ -10,13 +10,14 @@ from gimbalscope.core import CONVENTIONS, Convention, EulerOrder, Finding, Refus
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.core.vectors import Vec3, require_finite, vec3
 from gimbalscope.formats.reading import INPUT_KINDS, Reading, ReadOptions, Unsettled
-from gimbalscope.formats.text import lexer
+from gimbalscope.formats.text import lexer, table
 from gimbalscope.formats.text.blocks import Block, find_blocks
 from gimbalscope.formats.text.dialects import Dialect, identify, is_order_word, numbered_order
 from gimbalscope.formats.text.lexer import Misplaced, Token
 from gimbalscope.formats.text.parts import find_parts, triple
 from gimbalscope.formats.text.shapes import Setting, interpret, other_settings
 
+_NEARBY = 20_000  # characters either side of the rotation that may name its tool
 _AGREEMENT = math.radians(1)
 
 
@@ -33,6 +34,9 @@ def read_pose(text: str, convention: Convention | None = None, options: ReadOpti
         EulerOrder.parse(options.sequence)
     plain = lexer.plain_characters(text[: lexer.LONGEST_TEXT + 1])
     lexer.require_modest(plain)
+    lines = [(number, line) for number, line in enumerate(text.split("\n", 20), 1) if line.strip()]
+    if len(lines) == 2 and table.is_header(lines[0][1]):
+        text = plain = table.labelled_row(lines[1][1], lines[0][1], lines[1][0])
     outcomes: list[Reading | Refused] = []
     for decimal_comma in (True, False) if lexer.may_have_decimal_commas(plain) else (False,):
         try:
@@ -91,7 +95,7 @@ def read_point(text: str) -> Vec3:
 def _read(text: str, tokens: list[Token], assumed: Convention | None, options: ReadOptions) -> Reading:
     parts = find_parts(find_blocks(tokens), options.kind, text)
     (block, kind), *others = parts.rotations
-    dialect = _declared(text) or identify(text)
+    dialect = _declared(text) or identify(text[max(block.start - _NEARBY, 0) : block.start + _NEARBY])
     convention, habits, dialect = _conventions(dialect, assumed, options)
     order_words = tuple(
         token.text

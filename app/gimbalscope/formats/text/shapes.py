@@ -56,7 +56,7 @@ def kind_of(block: Block, forced: str | None = None) -> str | None:
     if "angle" in labels or any(label.startswith("about-") for label in labels):
         return "axis-angle"
     if labels:
-        if labels == list("xyz"):
+        if labels == list("xyz") and block.context[-1:] not in (("q",), ("quat",)):
             return "rotvec" if forced == "rotvec" else "euler"
         angles = labels in (["pitch", "roll", "yaw"], list("pry"))
         return "quaternion" if labels == list("wxyz") else "euler" if angles else None
