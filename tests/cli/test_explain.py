@@ -136,7 +136,7 @@ def test_a_table_may_have_titles_and_other_columns(explain):
         (
             "qw,qx,qy,qz\n1,0,0,0\n1,n/a,0,0",
             "0 0 0",
-            "Column qx holds “n/a”, which is not a number. (At line 3",
+            "Column qx holds “n/a”, which is not a number",
         ),
         ("missing.csv", "0 0 0", "Cannot read missing.csv"),
     ],

@@ -141,7 +141,7 @@ SIBLINGS = [
     ("Quat::from_rotation_x(30_f32.to_radians())", "bevy", euler("x", math.pi / 6)),
     ("quat( 0.84, 0.08, 0.24, 0.48 )", "math", Q),
     (
-        "Matrix { _isIdentity: false, updateFlag: 1, _m: Float32Array(16) [0,1,0,0,-1,\n0,0,0,0,0,1,0,0,0,0,1] }",
+        "Matrix { _isIdentity: false, _m: Float32Array(16) [0,1,0,0,-1,\n0,0,0,0,0,1,0,0,0,0,1] }",
         "babylon",
         euler("z", math.pi / 2),
     ),

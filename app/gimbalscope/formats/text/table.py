@@ -11,7 +11,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?\s?°?")
 
 def _cells(line: str, header: str) -> list[str]:
     separator = next((mark for mark in "\t;," if mark in header), None)
-    return [cell.strip(' "\r') for cell in plain_characters(line).removeprefix("# ").split(separator)]
+    return [cell.strip(' "\n') for cell in plain_characters(line).removeprefix("# ").split(separator)]
 
 
 def has_number(line: str) -> bool:
@@ -28,9 +28,7 @@ def labelled_row(row: str, header: str, line_number: int) -> str:
     names, cells = _cells(header, header), _cells(row, header)
     place, pairs = f"line {line_number}", []
     if any(cells[len(names) :]):
-        raise Refused(
-            "unreadable", f"The row has more cells than the header has names. (At {place}.)", where=place
-        )
+        raise Refused("unreadable", f"The row is longer than its header. (At {place}.)", where=place)
     for name, cell in zip(names, [*cells, *[""] * len(names)], strict=False):
         if is_component(name):
             if len(cell) > 100 or not _NUMBER.fullmatch(cell):
