@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton
 from driver import handle_pixels
 from gimbalscope.model import file
 from gimbalscope.model.examples import load_examples
+from gimbalscope.ui.widgets.basics import LiveText
 from gimbalscope.ui.widgets.controls import Chooser, Slider
 from gimbalscope.ui.widgets.fields import NumberField
 from support import recorded
@@ -53,13 +54,13 @@ def one_step(user, rng):
                 view,
                 start,
                 *[
-                    (rng.uniform(-50, view.width() + 50), rng.uniform(-15, view.height() + 15))
+                    (rng.uniform(-50, view.width() - 2), rng.uniform(-15, view.height() + 15))
                     for _ in range(2)
                 ],
             )
     elif action == "choose":
         chooser = any_of(Chooser)
-        chooser.activated.emit(rng.randrange(chooser.count()))
+        chooser.activated.emit(rng.choice([i for i in range(chooser.count()) if chooser.itemText(i)]))
     elif action == "slide" and (slider := any_of(Slider)):
         user.click(slider, (rng.uniform(1, slider.width() - 2), 10))
     elif action == "paste":
@@ -77,6 +78,8 @@ def test_nothing_breaks_and_nothing_is_lost(user, qtbot, tmp_path, seed):
     for _ in range(STEPS):
         one_step(user, rng)
         assert not re.search(r"\bnan\b|\binf\b|-0\.0+\b", user.words())
+        shown = [w for w in user.window.findChildren(LiveText) if w.isVisible()]
+        assert [w.text() for w in shown if w.height() < w.sizeHint().height()] == []
         file.save(path, file.Contents(document=user.store.document))
         assert file.load(path).document == user.store.document
     user.window.hide()

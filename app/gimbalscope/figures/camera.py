@@ -18,7 +18,7 @@ from gimbalscope.formats.numbers import bracketed, trimmed
 from gimbalscope.model.camera import Journey, node_pose
 from gimbalscope.model.document import Document
 
-WORLD_HOME = Orbit(heading=-72, elevation=33, radius=6.9, target=(0.9, 0.0, 4.0))
+WORLD_HOME = Orbit(heading=-68, elevation=21, radius=6.1, target=(0.9, -0.6, 4.3))
 NDC_HOME = Orbit(heading=-38, elevation=18, radius=2.0, target=(0.1, 0, 0.1))
 PROBE, CAMERA = "probe", "camera"
 _FLOOR = -1.2
@@ -121,6 +121,7 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
     _draw_props(world.cut_by(_visible_planes(camera)), scene)
     _draw_props(world, scene, 0.22)  # what the camera does not see stays as a ghost
 
+    scenery.thin_axes(world.within(np.eye(3) * metre), 1.3)
     eye = world.within(np.linalg.inv(camera.eye_from_world()))
     near, far = camera.cross_section(lens.near), camera.cross_section(lens.far)
     _draw_volume(eye, near, far, has_far=camera.has_far_plane)
@@ -135,13 +136,10 @@ def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:
         gap=14,
     )
     far_text = f"far {trimmed(lens.far, 4)} {unit}" + " (unused)" * (not camera.has_far_plane)
-    eye.label(far[2:].mean(axis=0), far_text, palette.accent, away_from=far[:2].mean(axis=0), gap=4)
+    eye.label(far[1:3].mean(axis=0), far_text, palette.accent, away_from=(0, 0, 0), gap=6)
     _draw_camera_body(eye.within(np.eye(3) * metre), canvas.active == CAMERA)
     world.handle(CAMERA, camera.position, 20)
 
-    for axis, colour, letter in zip(np.eye(3) * 1.3 * metre, palette.axes, "XYZ", strict=True):
-        world.arrow((0, 0, 0), axis, colour, 2, 0.2 * metre)
-        world.label(axis, letter, colour, away_from=(0, 0, 0), bold=True, gap=3)
     local = world.within(scene.world_from_local)
     for axis, colour in zip(np.eye(3) * 0.95 * metre, palette.axes, strict=True):
         local.line([(0, 0, 0), axis], colour, 1.5)
@@ -183,7 +181,7 @@ def _box_from_eye(camera: Camera, half_depth: float, morph: float) -> Array:
     # Fitted to a far plane a kilometre off, the objects would be specks.
     reach = min(camera.lens.far, max(near, 0) * 3 + 10 / camera.convention.metres_per_unit)
     middle = (near + reach) / 2
-    fit = 1.35 / max(np.abs(camera.cross_section(reach)[:, :2]).max(), reach - middle)
+    fit = 1.6 / max(np.abs(camera.cross_section(reach)[:, :2]).max(), reach - middle)
     unwarped = affine(np.eye(3) * fit, (0, 0, -middle * fit)) * (middle if camera.divides else 1)
     infinite = camera.rules.infinite_far
     warped = camera.clip_from_eye((-half_depth, half_depth), infinite_far=infinite)
@@ -229,7 +227,7 @@ def ndc_figure(canvas: Canvas, scene: CameraScene, morph: float) -> Figure:
             _title_value(box, bracketed(result.ndc, 4), 48)
     else:
         box.caption(
-            "The probe is far outside" if w > 0 else "The probe is behind the eye",
+            "The probe is far outside" if result.distance > 0 else "The probe is behind the eye",
             palette.probe,
             2 - bool(rules.depth_range),
         )
@@ -243,11 +241,10 @@ def _label_ndc_axes(box: Sketch, camera: Camera, half_depth: float) -> None:
     assert camera.rules.depth_range is not None
     (at_near, at_far), (x, y, z) = camera.rules.depth_range, box.palette.axes
     top = -1 if camera.rules.ndc_y_down else 1
-    centre = (0, 0, 0)
     box.arrow((-1, -1, -half_depth), (1, -1, -half_depth), x, 2.5, 0.16)
-    box.label((-0.4, -1, -half_depth), "x −1 to 1", x, away_from=(0.2, 0, -half_depth), bold=True, gap=6)
+    box.label((0.1, -1, -half_depth), "x −1 to 1", x, away_from=(0.2, 0, -half_depth), bold=True, gap=6)
     box.arrow((-1, -top, -half_depth), (-1, 1.25 * top, -half_depth), y, 2.5, 0.16)
-    box.label((-1, 1.25 * top, -half_depth), "y −1 to 1", y, away_from=centre, bold=True, gap=3)
+    box.label((-1, 0.7 * top, -half_depth), "y −1 to 1", y, away_from=(0, 0.7 * top, 0), bold=True, gap=3)
     ahead = 1 if at_far > at_near else -1
     box.arrow((1, -1, -half_depth * ahead), (1, -1, half_depth * ahead), z, 2.5, 0.16)
     far_name = "∞" if camera.rules.infinite_far and camera.divides else "far"
@@ -346,6 +343,7 @@ def _draw_screen_probe(
         _draw_probe(world, canvas, scene)
     else:
         flat.marker(held, palette.warning, hollow=True)
-        text = f"{'mirrored' if mirrored else 'off screen'}: {text}"
+        reason = "off screen" if not mirrored else "mirrored" if result.screen else "behind"
+        text = f"{reason}: {text}"
     colour = palette.probe if in_view and not mirrored else palette.warning
     _title_value(flat, text, 64, colour)

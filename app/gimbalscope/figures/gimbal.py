@@ -70,7 +70,7 @@ def gimbal_figure(canvas: Canvas, forms: Forms, *, radians: bool = False) -> Fig
     world.handle(MODEL, (0, 0, 0), max(MODEL_RADIUS * canvas.pixels_per_unit, 12))
     if forms.lock_distance < NEAR_LOCK:
         _lock(world, forms, nested, canvas.pixels_per_unit)
-    scenery.floor_axes(stage, axes, _FLOOR, 1.15)
+    scenery.floor_axes(stage, axes, _FLOOR, 1.0)
     return stage.figure
 
 

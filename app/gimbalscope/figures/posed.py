@@ -16,12 +16,11 @@ def convention_figure(canvas: Canvas, convention: Convention, rotation: Rotation
     scenery.floor(stage, (0, -0.9, 0), 0.25, 9)
     world = stage.within(convention.axes.to_matrix())
     scenery.model(world, convention.axes, rotation)
-    opposites = ("left", "down", "back")
     for component, (axis, sign) in enumerate(
         zip(convention.axes.sources, convention.axes.signs, strict=True)
     ):
         tip, colour = np.eye(3)[axis] * 0.95, palette.axes[axis]
-        meaning = (scenery.DIRECTIONS if sign > 0 else opposites)[component]
+        meaning = (scenery.DIRECTIONS if sign > 0 else scenery.OPPOSITES)[component]
         world.arrow((0, 0, 0), tip, colour, 3, 0.12)
         world.label(tip, f"{'XYZ'[axis]} {meaning}", colour, away_from=(0, 0, 0), bold=True, gap=4)
     world.handle(gimbal.MODEL, (0, 0, 0), max(gimbal.MODEL_RADIUS * canvas.pixels_per_unit, 12))

@@ -14,6 +14,7 @@ from gimbalscope.figures.sketch import Sketch, arc
 
 VIEW_HANDLE = "view:"
 DIRECTIONS = ("right", "up", "forward")
+OPPOSITES = ("left", "down", "back")
 
 
 def signed(axis_name: str) -> str:
@@ -43,15 +44,13 @@ def floor_axes(stage: Sketch, axes: AxisMap, height: float, length: float) -> No
     for component in (0, 2):
         colour, centre = stage.palette.axes[axes.sources[component]], np.array([0, height, 0])
         step = np.eye(3)[component] * axes.signs[component] * length
-        stage.segments([centre - step, centre], [centre, centre + step], colour, 1.5, [(0, 0.5), (0.5, 0.9)])
+        stage.segments(centre - step, centre + step, colour, 1.5, [(0.3, 0.9)])
         stage.arrow_head(centre + step * 1.04, step, colour, 0.055 * length)
-        meaning = (("left", "right"), (), ("back", "forward"))[component][axes.signs[component] > 0]
-        stage.label(
-            centre + step * 1.04,
-            f"{AXIS_LETTERS[axes.sources[component]]} {meaning}",
-            colour,
-            away_from=centre,
-        )
+        # The far end lies behind whatever stands on the floor, so there the near end is named.
+        end = -1 if stage.light_from_space[2] @ step > 0.6 * length else 1
+        meaning = (DIRECTIONS if end * axes.signs[component] > 0 else OPPOSITES)[component]
+        name = f"{'+' if end > 0 else '−'}{AXIS_LETTERS[axes.sources[component]]} {meaning}"
+        stage.label(centre + end * step * 1.04, name, colour, away_from=centre)
 
 
 def compass(stage: Sketch, stage_from_world: Array) -> None:
@@ -101,7 +100,7 @@ def shadow_on_floor(stage: Sketch, height: float) -> Sketch:
 def thin_axes(space: Sketch, length: float, letters: str = AXIS_LETTERS, skip: int | None = None) -> None:
     for index, (axis, colour) in enumerate(zip(np.eye(3) * length, space.palette.axes, strict=True)):
         if index != skip:
-            space.arrow((0, 0, 0), axis, colour, 1.5, 0.07 * length)
+            space.arrow((0, 0, 0), axis, colour, 1.5, 0.1 * length)
             space.label(axis, letters[index], colour, away_from=(0, 0, 0), gap=4)
 
 

@@ -17,6 +17,7 @@ from gimbalscope.model.file import Contents
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
 from gimbalscope.ui.store import Choice, Notice, Store
+from gimbalscope.ui.widgets.basics import settle_layouts
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,7 @@ def run(start: Start) -> int:
     window.show()
     while window.workspace.busy or not window.workspace.current_viewport().isValid():
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    for _ in range(3):  # wrapped text takes a round or two to settle its layout
-        application.processEvents()
+    settle_layouts()
     pictures.save(window.grab().toImage(), start.screenshot)
     return 0
 

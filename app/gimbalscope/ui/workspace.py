@@ -11,7 +11,7 @@ from gimbalscope.core.axis_change import Role
 from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui import pictures
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.widgets.basics import Part, column, frame, panel
+from gimbalscope.ui.widgets.basics import Part, column, frame, panel, settle_layouts
 from gimbalscope.ui.widgets.caption import Caption
 from gimbalscope.ui.widgets.cards import NoticeCard
 from gimbalscope.ui.widgets.convention_editor import ConventionEditor
@@ -44,6 +44,7 @@ class Workspace(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes([widths[0], 10_000, widths[1]])
         self.adopt_viewports(centre)
+        self.store.notice_changed.connect(settle_layouts)
         self.store.changed.connect(self._refresh_if_shown)
         self.refresh()
 
@@ -82,6 +83,7 @@ class Workspace(QSplitter):
     def _refresh_if_shown(self) -> None:
         if not self.isHidden():
             self.refresh()
+            settle_layouts()
 
     def showEvent(self, event: QShowEvent, /) -> None:
         self.refresh()

@@ -18,7 +18,7 @@ from gimbalscope.ui.explain.side_editor import SideEditor
 from gimbalscope.ui.jobs import Jobs
 from gimbalscope.ui.store import Choice, Notice, Store
 from gimbalscope.ui.theme import number_font
-from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row, rule
+from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row, rule, settle_layouts
 from gimbalscope.ui.widgets.cards import Card, ChoiceButton, FindingCards
 from gimbalscope.ui.widgets.controls import Chooser, Slider, button
 from gimbalscope.ui.widgets.viewport import Viewer, Viewport
@@ -134,6 +134,7 @@ class ExplainWorkspace(Workspace):
         self.pair_slider.set_span(0, max(count - 1, 1))
         self._list_causes()
         self._choose(0)
+        settle_layouts()
 
     def _show_verdict(self, result: Explanation) -> None:
         for editor, side in zip(self.sides.values(), (result.a, result.b), strict=True):
@@ -169,6 +170,7 @@ class ExplainWorkspace(Workspace):
             choice.setCheckable(True)
             choice.setAccessibleName(f"Cause {index + 1}")
             self._cause_list.addWidget(choice)
+            choice.show()
             self._cause_buttons.append(choice)
 
     def _choose(self, index: int) -> None:

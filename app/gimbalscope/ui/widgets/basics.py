@@ -1,6 +1,6 @@
 """Labels, layouts and panels."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
@@ -62,6 +62,12 @@ def panel(*parts: Part, spacing: int = 13) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(column(*parts, None, spacing=spacing, margins=(12, 10, 12, 8)), "panel"))
     return area
+
+
+def settle_layouts() -> None:
+    """A new size climbs one widget for each turn of the event loop; squashed frames would show."""
+    for _ in range(8):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def set_style_property(widget: QWidget, name: str, value: object) -> None:

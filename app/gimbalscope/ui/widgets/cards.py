@@ -1,5 +1,6 @@
 """Findings and notices, as cards in a side panel."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
@@ -95,7 +96,8 @@ class NoticeCard(QWidget):
         self.setVisible(notice is not None)
         if notice is None:
             return
-        heading = row(Text(notice.text, wrap=True))
+        text = re.sub(r"(?<=\b[wxyz],) ", "\u00a0", notice.text)  # keeps (x, y, z, w) on one line
+        heading = row(Text(text, wrap=True))
         heading.setStretch(0, 1)
         close = IconButton(self._store, "close", "Dismiss", lambda: self._store.notify(None))
         heading.addWidget(close, alignment=Qt.AlignmentFlag.AlignTop)
@@ -108,3 +110,4 @@ class NoticeCard(QWidget):
         self._card = frame(column(heading, *parts, spacing=5, margins=(10, 8, 6, 8)), "card")
         self._card.setProperty("tone", notice.tone)
         self._layout.addWidget(self._card)
+        self._card.show()  # now, so that the panel makes room before it is next drawn

@@ -75,7 +75,7 @@ class Chooser(QComboBox):
         self._options: dict[str, str] = {}
         self.setAccessibleName(name)
         self.setView(QListView())
-        self.setMaxVisibleItems(25)
+        self.setMaxVisibleItems(26)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)

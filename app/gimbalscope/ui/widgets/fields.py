@@ -92,7 +92,7 @@ class NumberField(QLineEdit):
             self.selectAll()
             return
         # Drop decimals rather than let the leading digits scroll out of sight.
-        room = (self.width() - self.textMargins().left() - 8) // self.fontMetrics().horizontalAdvance("0")
+        room = (self.width() - self.textMargins().left() - 12) // self.fontMetrics().horizontalAdvance("0")
         write = trimmed if self._trim else fixed
         suffix = "°" * (self._angle and not self._in_radians)
         texts = (

@@ -95,6 +95,8 @@ class EulerEditor(QWidget):
             self.order.setItemData(
                 0, f"{forms.convention.name}'s own fields: {native.product}", Qt.ItemDataRole.ToolTipRole
             )
+            if self.order.count() == 1 + len(EULER_ORDERS):
+                self.order.insertSeparator(1)
             self.order.show_key(forms.sequence or "")
 
 

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Remakes the manual's pictures, at the size of the display.
+set -euo pipefail
+cd "$(dirname "$0")"
+shoot() { python3 ../dev.py run --screenshot "$@"; }
+
+shoot rotation.png --theme dark --convention unity --paste "(-0.24479, -0.18215, 0.36758, 0.87851)"
+shoot camera.png --theme dark --convention bevy --workspace camera
+shoot explain.png --theme light --example tilted-sensor
