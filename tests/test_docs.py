@@ -17,9 +17,7 @@ def blocks(language, pages=PAGES):
     return [block for text in texts for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
 
 
-@pytest.mark.parametrize(
-    "line", [line for block in blocks("sh") for line in block.splitlines() if line.startswith("gimbalscope")]
-)
+@pytest.mark.parametrize("line", re.findall(r"(?m)^gimbalscope .*", "".join(blocks("sh"))))
 def test_commands(command, line):
     result = command(*shlex.split(line)[1:])
     assert (result.status, result.err, bool(result.out)) == (0, "", True)

@@ -87,7 +87,7 @@ def follow_probe(document: Document) -> Journey:
     pose = node_pose(document, node)
     local = vec3(transform_points(pose.inverse().to_matrix(), point)[:3])
     origin = "top left, y down" if rules.screen_y_down else "bottom left, y up"
-    look = rules.view_axes.axis_name(2)
+    look = rules.view_axes.axis_name(2).replace("-", "−")
     stages = [
         Stage("Local", local, f"{node.name}'s axes, {unit}"),
         Stage("World", point, unit, "world_from_local", pose.to_matrix()),
