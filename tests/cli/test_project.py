@@ -116,3 +116,50 @@ def test_a_bad_case_keeps_its_place(command):
     )
     assert (result.status, result.rows[0]["line"], result.rows[1]["tag"]) == (1, 1, "inside")
     assert "line 1" in result.err
+
+
+@pytest.mark.parametrize(
+    ("convention", "point", "matrix", "ndc", "says"),
+    [
+        # Unity's and Unreal's as logged; the rest by the formulas for 90°, near 1 and far 11.
+        (
+            "unity",
+            "1,1,2",
+            "0.97528 0 0 0  0 1.73205 0 0  0 0 -1.00060 -0.60018  0 0 -1 0",
+            (0.48764, 0.866025, 0.70051),
+            "near 0.3,",
+        ),
+        (
+            "unreal",
+            "100,10,10",
+            "1 0 0 0  0 1.77778 0 0  0 0 0 1  0 0 10 0",
+            (0.1, 0.177778, 0.1),
+            "near 10, far infinite",
+        ),
+        (
+            "opengl",
+            "1,1,-2",
+            "1 0 0.5 0  0 1 0.2 0  0 0 -1.2 -2.2  0 0 -1 0",
+            (0, 0.3, 0.1),
+            "near 1, far 11",
+        ),
+        (
+            "vulkan",
+            "1,1,-2",
+            "1 0 0 0  0 -1 -0.2 0  0 0 -1.1 -1.1  0 0 -1 0",
+            (0.5, -0.3, 0.55),
+            "near 1, far 11",
+        ),
+        (
+            "direct3d",
+            "1,1,6",
+            "0.28125 0 0 0  0 0.5 0 0  0 0 0.1 0  0 0 -0.1 1",
+            (0.28125, 0.5, 0.5),
+            "near 1, far 11",
+        ),
+    ],
+)
+def test_a_projection_matrix_as_the_lens(command, convention, point, matrix, ndc, says):
+    result = project(command, point, convention, "--lens", matrix)
+    assert result["ndc"] == pytest.approx(ndc, abs=1e-5)
+    assert says in result["findings"][0]["message"]

@@ -260,7 +260,13 @@ def test_bare_numbers_without_a_convention_list_their_readings():
 
 
 @pytest.mark.parametrize(
-    ("text", "kind"), [("spin(10, 20, 30)", "unknown-call"), ("0.1 0.2 0.3", "angle-unit")]
+    ("text", "kind"),
+    [
+        ("spin(10, 20, 30)", "unknown-call"),
+        ("0.1 0.2 0.3", "angle-unit"),
+        ("euler_zxy = [10, 20, 30]", "euler-order"),
+        ("10 20 30 ZYX", "euler-order"),
+    ],
 )
 def test_a_doubtful_reading_says_so(text, kind):
     assert [finding.kind for finding in read(text, "ros").findings] == [kind]

@@ -4,10 +4,12 @@ import math
 import re
 
 import msgspec
+import numpy as np
 
 from gimbalscope.core import (
     Camera,
     Convention,
+    Finding,
     Orthographic,
     Perspective,
     Pinhole,
@@ -16,6 +18,7 @@ from gimbalscope.core import (
     Viewport,
 )
 from gimbalscope.core.camera import Lens
+from gimbalscope.core.lens_decoding import decode_projection
 from gimbalscope.core.vectors import Vec3
 from gimbalscope.formats.text.reader import read_numbers
 
@@ -41,6 +44,25 @@ def read_pinhole(text: str, near: float, far: float) -> Pinhole:
             "lens", "This is no intrinsic matrix K: its rows must be (fx 0 cx), (0 fy cy), (0 0 1)."
         )
     return Pinhole(fx, fy, cx, cy, tuple(numbers[9:]), near, far)
+
+
+def read_lens(
+    text: str, convention: Convention, viewport: Viewport, near: float, far: float
+) -> tuple[Lens, list[Finding]]:
+    """As `read_pinhole`, or a 4×4 projection matrix, which brings its own near and far."""
+    numbers = read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)")
+    if len(numbers) < 16:
+        return read_pinhole(text, near, far), []
+    readings = decode_projection(np.reshape(numbers, (4, 4)))
+    # One matrix can fit two depth ranges, and the engine's own settles it.
+    own = [reading for reading in readings if reading.depth_range == convention.camera.depth_range]
+    chosen = (own or readings)[0]
+    at_near, at_far = chosen.depth_range
+    reach = "infinite" if chosen.far is None else f"{chosen.far:.6g}"
+    message = (
+        f"The matrix was read with NDC depth {at_near:g} to {at_far:g}: near {chosen.near:.6g}, far {reach}."
+    )
+    return chosen.to_lens(viewport, far), [Finding("lens", message)]
 
 
 def pasted_intrinsics(text: str) -> Pinhole | None:

@@ -22,7 +22,6 @@ _Key = QKeySequence.StandardKey
 
 
 class Command(NamedTuple):
-    id: str
     title: str
     run: Callable[[], object]
     keys: _Key | str = ""
@@ -38,58 +37,55 @@ def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | 
     redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
     return {
         "&File": [
-            Command("new", "&New", files.new, _Key.New),
-            Command("open", "&Open…", files.open_with_dialog, _Key.Open),
+            Command("&New", files.new, _Key.New),
+            Command("&Open…", files.open_with_dialog, _Key.Open),
             _filled_when_shown(window, "&Earlier Unsaved Work", _fill_earlier),
             None,
-            Command("save", "&Save", files.save, _Key.Save),
-            Command("save-as", "Save &As…", files.save_with_dialog, "Ctrl+Shift+S"),
+            Command("&Save", files.save, _Key.Save),
+            Command("Save &As…", files.save_with_dialog, "Ctrl+Shift+S"),
             Command(
-                "picture",
                 "Save &Picture of View…",
                 lambda: pictures.save_with_dialog(store, window.workspace.current_viewport()),
                 "Ctrl+Shift+P",
             ),
             None,
-            Command("quit", "&Quit", window.close, "Ctrl+Q"),
+            Command("&Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
             undo,
             redo,
             None,
-            Command("copy", "&Copy as Code", window.copy_as, _Key.Copy),
+            Command("&Copy as Code", window.copy_as, _Key.Copy),
             copy_menu(window),
-            Command("paste", "&Paste", window.paste_clipboard, _Key.Paste),
+            Command("&Paste", window.paste_clipboard, _Key.Paste),
             None,
             _filled_when_shown(window, "&Keep the Rotation's Numbers, Read Them As", _fill_reinterpret),
         ],
         "&View": [
             *(
-                Command(name, name.capitalize(), partial(window.open_workspace, name), f"Ctrl+{number}")
+                Command(name.capitalize(), partial(window.open_workspace, name), f"Ctrl+{number}")
                 for number, name in enumerate(WORKSPACES, 1)
             ),
             None,
-            Command("editors", "Show or Hide &Editors", partial(window.toggle_panel, "left"), "Ctrl+["),
-            Command("findings", "Show or Hide &Findings", partial(window.toggle_panel, "right"), "Ctrl+]"),
+            Command("Show or Hide &Editors", partial(window.toggle_panel, "left"), "Ctrl+["),
+            Command("Show or Hide &Findings", partial(window.toggle_panel, "right"), "Ctrl+]"),
             Command(
-                "unit",
                 "Switch &Degrees and Radians",
                 lambda: window.set_angle_unit("degrees" if store.radians else "radians"),
                 "Ctrl+R",
             ),
-            Command("convention", "Choose &Convention", lambda: window.convention.showPopup(), "Ctrl+K"),
+            Command("Choose &Convention", lambda: window.convention.showPopup(), "Ctrl+K"),
             _filled_when_shown(window, "&Theme", _fill_themes),
         ],
         "E&xamples": [],
         "&Help": [
-            Command("keys", "&Mouse and Keys", lambda: help_pages.show_controls(window), "F1"),
-            Command("about", "&About Gimbalscope", lambda: help_pages.show_about(window)),
+            Command("&Mouse and Keys", lambda: help_pages.show_controls(window), "F1"),
+            Command("&About Gimbalscope", lambda: help_pages.show_about(window)),
         ],
     }
 
 
-def fill(bar: QMenuBar, window: MainWindow) -> dict[str, QAction]:
-    actions = {}
+def fill(bar: QMenuBar, window: MainWindow) -> None:
     for title, entries in _commands(window).items():
         menu = QMenu(title, window) if entries else _filled_when_shown(window, title, _fill_examples)
         bar.addMenu(menu)
@@ -101,9 +97,7 @@ def fill(bar: QMenuBar, window: MainWindow) -> dict[str, QAction]:
             elif isinstance(entry, QAction):
                 menu.addAction(entry)
             else:
-                actions[entry.id] = _add(menu, entry.title, entry.run)
-                actions[entry.id].setShortcut(QKeySequence(entry.keys))
-    return actions
+                _add(menu, entry.title, entry.run).setShortcut(QKeySequence(entry.keys))
 
 
 def _add(menu: QMenu, title: str, run: Callable[[], object]) -> QAction:

@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
 
     def _build(self) -> None:
         store, menu_bar = self.store, QMenuBar()
-        self.actions_by_id = menus.fill(menu_bar, self)
+        menus.fill(menu_bar, self)
         self.convention = Chooser(store, "Convention")
         self.convention.setToolTip("The engine whose numbers are shown. The pose itself stays as it is.")
         self.convention.setMinimumWidth(120)

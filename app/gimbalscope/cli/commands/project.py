@@ -18,7 +18,7 @@ from gimbalscope.core.camera import Lens
 from gimbalscope.core.projection import engine_outcome
 from gimbalscope.core.vectors import vec3
 from gimbalscope.formats import read_pose
-from gimbalscope.formats.camera_text import DEFAULT_FAR, DEFAULT_NEAR, read_case, read_pinhole, read_viewport
+from gimbalscope.formats.camera_text import DEFAULT_FAR, DEFAULT_NEAR, read_case, read_lens, read_viewport
 from gimbalscope.formats.files import read_text
 from gimbalscope.formats.numbers import bracketed
 from gimbalscope.formats.report import findings_json, projection_json, to_json
@@ -53,7 +53,7 @@ def configure(parser: Parser) -> None:
     lens.add_argument("--fov-y", type=float, metavar="DEG", help="vertical field of view; default: 60")
     lens.add_argument("--fov-x", type=float, metavar="DEG", help="horizontal field of view")
     lens.add_argument("--ortho", type=float, metavar="HEIGHT", help="orthographic, of this full height")
-    lens.add_argument("--lens", metavar="TEXT", help="fx,fy,cx,cy; or K, then any distortion coefficients")
+    lens.add_argument("--lens", metavar="TEXT", help="fx,fy,cx,cy; K, then any distortion; or a 4x4 matrix")
     parser.add_argument("--near", type=float, metavar="N", help=f"default: {DEFAULT_NEAR:g}")
     parser.add_argument("--far", type=float, metavar="F", help=f"default: {DEFAULT_FAR:g}")
     parser.add_argument("--viewport", metavar="WxH|X,Y,W,H", help="in physical pixels; default: 1920x1080")
@@ -61,11 +61,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true")
 
 
-def _lens(arguments: Namespace) -> Lens:
-    near = DEFAULT_NEAR if arguments.near is None else arguments.near
-    far = DEFAULT_FAR if arguments.far is None else arguments.far
-    if arguments.lens is not None:
-        return read_pinhole(text_of(arguments.lens), near, far)
+def _plain_lens(arguments: Namespace, near: float, far: float) -> Lens:
     if arguments.ortho is not None:
         return Orthographic(arguments.ortho, near, far)
     if arguments.fov_x is not None:
@@ -91,7 +87,14 @@ def _camera(arguments: Namespace) -> tuple[Camera, list[Finding]]:
         position = vec3(read_numbers(arguments.position, (3,), "position"))
     scale_factor = 1.0 if arguments.scale_factor is None else arguments.scale_factor
     viewport = read_viewport(arguments.viewport or "1920x1080", scale_factor)
-    return Camera(convention, _lens(arguments), position, pose.rotation, viewport), findings
+    near = DEFAULT_NEAR if arguments.near is None else arguments.near
+    far = DEFAULT_FAR if arguments.far is None else arguments.far
+    if arguments.lens is None:
+        lens = _plain_lens(arguments, near, far)
+    else:
+        lens, notes = read_lens(text_of(arguments.lens), convention, viewport, near, far)
+        findings += notes
+    return Camera(convention, lens, position, pose.rotation, viewport), findings
 
 
 def _run_cases(arguments: Namespace) -> int:

@@ -144,11 +144,22 @@ def _read(text: str, tokens: list[Token], assumed: Convention | None, options: R
     ):
         raise _needs_convention(kind, (chosen, *alternatives()))
     distinct = tuple(other for other in alternatives() if _differs(other, chosen))
-    findings = (*chosen.findings, *_disagreements(chosen, others, setting))
+    findings = (*chosen.findings, *_disagreements(chosen, others, setting), *_doubts(block, kind, setting))
+    return replace(chosen, findings=findings, alternatives=distinct)
+
+
+def _doubts(block: Block, kind: str, setting: Setting) -> Iterator[Finding]:
     if block.unknown_call and not block.labels:
         doubt = f"{block.unknown_call} is not known here, so its arguments were read as bare numbers."
-        findings = (*findings, Finding("unknown-call", f"{doubt} Check their order and unit."))
-    return replace(chosen, findings=findings, alternatives=distinct)
+        yield Finding("unknown-call", f"{doubt} Check their order and unit.")
+    if kind != "euler" or setting.dialect or setting.options.sequence:
+        return
+    in_a_name = re.search(
+        r"(?i)(?<![a-z])(?!xyz)([xyz])(?!\1)([xyz])(?!\2)[xyz](?![a-z])", " ".join(block.context)
+    )
+    if word := next(iter(setting.order_words), in_a_name and in_a_name[0]):
+        doubt = f"The text mentions the order {word}, whose meaning differs from tool to tool."
+        yield Finding("euler-order", f"{doubt} Check how it was read, or choose the order yourself.")
 
 
 def _differs(a: Reading, b: Reading) -> bool:
