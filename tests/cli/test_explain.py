@@ -178,3 +178,53 @@ def test_unrelated_values_get_no_sure_answer(pairs):
 def test_a_rotation_vector_in_the_wrong_unit():
     result = explain_texts("rotvec: 0.3 -0.5 0.8", lines([R.from_rotvec((0.3, -0.5, 0.8)).as_quat()]), SCIPY)
     assert result.causes[0].kinds == ("angle-unit",)
+
+
+def test_a_change_of_axes_that_was_left_out_is_the_fix(explain):
+    fix = explain("0.08 0.24 0.48 0.84", "0.08 0.24 0.48 0.84", "--from", "ros", "--to", "unity")["causes"][
+        0
+    ]["fix"]
+    assert "b = new Quaternion(b.y, -b.z, -b.x, b.w);" in fix
+
+
+def test_one_bad_pair_among_many_is_named(explain):
+    a = R.random(200, rng=8)
+    b = a * R.from_euler("x", 60 * np.eye(200)[:, [41]], degrees=True)
+    result = explain(lines(a.as_quat()), lines(b.as_quat()), "--from", "scipy")
+    assert result["ambiguous"]
+    assert result["advice"].startswith("Pair 42 is 60° off")
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [("0 0 1", "0 0 -1"), ("10 20 30", "11 21 31"), ("10.000 20 30", "10.000 20 31.4")]
+)
+def test_a_real_difference_is_never_flatly_the_same_rotation(explain, a, b):
+    result = explain(a, b, "--from", "ros")
+    assert result["ambiguous"]
+    assert "Nothing to fix" not in result["causes"][0]["fix"]
+
+
+def test_one_angle_of_the_opposite_sign(explain):
+    angles = SAMPLE.as_euler("ZYX", degrees=True)
+    (cause,) = explain(lines(angles), lines(angles * (1, -1, 1)))["causes"]
+    assert "pitch has the opposite sign" in cause["message"]
+
+
+@pytest.mark.parametrize("kinds", [["inverse"], ["world-offset"], ["inverse", "world-offset", "scale"]])
+def test_the_fix_carries_positions_too(explain, kinds):
+    places = np.random.default_rng(2).normal(size=(5, 3))
+    b, b_places = (SAMPLE.inv(), -SAMPLE.inv().apply(places)) if "inverse" in kinds else (SAMPLE, places)
+    if "world-offset" in kinds:
+        turn = R.from_rotvec((0.3, -0.2, 0.6))
+        b, b_places = turn * b, turn.apply(b_places) * (100 if "scale" in kinds else 1) + (1, -2, 3)
+    texts = (
+        "\n".join(
+            f"position: {p} rotation: {q}" for p, q in zip(at.tolist(), turns.as_quat().tolist(), strict=True)
+        )
+        for turns, at in ((SAMPLE, places), (b, b_places))
+    )
+    (cause,) = explain(*texts, "--from", "scipy")["causes"]
+    names = {"Rotation": R, "np": np, "a": SAMPLE[0], "a_position": places[0]}
+    exec(cause["fix"], names)
+    assert (cause["kinds"], names["a_position"]) == (kinds, pytest.approx(b_places[0], abs=1e-5))
+    assert names["a"].approx_equal(b[0], 1e-7)

@@ -99,7 +99,7 @@ def test_unsaved_work_is_set_aside_when_replaced(open_window, tmp_path):
 
 
 def test_save_a_picture_of_a_view(user, tmp_path, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "rings"), ""))
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: dialog.selectFile(str(tmp_path / "rings")) or 1)
     user.key(Qt.Key_P, Qt.ControlModifier | Qt.ShiftModifier)
     assert QImage(str(tmp_path / "rings.png")).size() == user.find("Gimbal view").size()
 

@@ -121,3 +121,16 @@ def test_jobs_do_not_block_and_stale_results_are_dropped(user, qtbot, last):
     release.set()
     qtbot.waitUntil(lambda: not jobs.busy)
     assert results == ["newest"] * (last is not None)
+
+
+def test_an_own_convention_survives_json_and_new(user):
+    user.choose("Convention", "Define your own")
+    user.choose("Up axis", "+Y")
+    user.paste("0.84 0.08 0.24 0.48")
+    before = user.text("In Unreal")
+    user.window.copy_as("json")
+    user.key(Qt.Key_N, Qt.ControlModifier)
+    assert user.store.document.shown.name == "My engine"
+    user.choose("Convention", "Unity")
+    user.key(Qt.Key_V, Qt.ControlModifier)
+    assert user.text("In Unreal") == before

@@ -37,7 +37,11 @@ def one_step(user, rng):
         return rng.choice(shown) if shown else None
 
     action = rng.choice(
-        ["type"] * 4 + ["click"] * 3 + ["drag"] * 3 + ["choose"] * 2 + ["slide", "paste", "undo", "example"]
+        ["type"] * 4
+        + ["click"] * 3
+        + ["drag"] * 3
+        + ["choose"] * 2
+        + ["slide", "paste", "undo", "example", "new"]
     )
     if action == "type" and (field := any_of(NumberField)):
         user.type(
@@ -65,6 +69,8 @@ def one_step(user, rng):
         user.click(slider, (rng.uniform(1, slider.width() - 2), 10))
     elif action == "paste":
         user.paste(rng.choice(PASTES))
+    elif action == "new":
+        user.key(Qt.Key_N, Qt.ControlModifier)
     elif action == "undo":
         user.undo()
     elif action == "example":

@@ -274,3 +274,12 @@ def test_orbiting_is_no_edit_and_nothing_redraws_when_idle(user, qtbot):
     swaps = QSignalSpy(view.frameSwapped)
     qtbot.wait(400)
     assert swaps.count() == 0
+
+
+def test_a_sweep_that_is_left_gives_the_pose_back(user, qtbot):
+    before = user.store.document
+    user.click("Matrix vs quaternion")
+    user.click("Sweep two whole turns: q comes back only after the second")
+    qtbot.waitUntil(lambda: user.store.document != before)
+    user.click("Gimbal")
+    assert (user.store.document, user.store.history.count(), user.store.dragging) == (before, 0, False)

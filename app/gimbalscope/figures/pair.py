@@ -21,6 +21,7 @@ def pair_figure(
     stage, palette, axes = canvas.sketch(), canvas.palette, convention.axes
     world = scenery.posed_stage(stage, convention, -0.75)
     world.caption(title, palette.text, bold=True)
+    world.caption(f"in {convention.name}'s axes", palette.muted, 1)
     if poses is None:
         stage.label((0, 0, 0), absent, palette.muted)
         return stage.figure
@@ -28,7 +29,7 @@ def pair_figure(
     axis, angle = (b * a.inverse()).to_axis_angle()
     together = angle < math.radians(2)
     world.caption(
-        f"{degrees(angle)} apart", palette.muted if together else palette.warning, 1, bold=not together
+        f"{degrees(angle)} apart", palette.muted if together else palette.warning, 2, bold=not together
     )
     scenery.model(world, axes, b)
     scenery.model(world, axes, a, 1.03, palette.probe, 0.22 if together else 0.5)

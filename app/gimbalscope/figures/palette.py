@@ -37,10 +37,6 @@ class Palette:
     hull: str
     axes: tuple[str, str, str]
 
-    def axis_colour(self, axis_name: str) -> str:
-        """For a name such as `-Z`."""
-        return self.axes["XYZ".index(axis_name[-1].upper())]
-
 
 DARK = Palette(
     canvas="#171a21",

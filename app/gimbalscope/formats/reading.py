@@ -21,6 +21,7 @@ class ReadOptions:
     repair: bool = False  # decompose a mirror or a shear instead of refusing it
     # The convention is only the one in view, so the typical look of another engine's text overrules it.
     tentative: bool = False
+    own_conventions: tuple[Convention, ...] = ()  # besides the built-in ones, for text that names its own
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,11 +41,15 @@ def change(document: Document, **fields: Any) -> Document:
 
 
 def set_direction(document: Document, component: int, axis_name: str) -> Document:
-    """Right, up or forward (0, 1, 2) becomes this axis. Whichever had that axis gets the old one."""
+    """Right, up or forward (0, 1, 2) becomes this axis. Whichever had that axis gets the old one.
+
+    A new up or forward keeps the handedness, by the sign of right.
+    """
     names = [document.shown.axes.axis_name(index) for index in range(3)]
     swapped = [names[component] if name[-1] == axis_name[-1] else name for name in names]
     swapped[component] = axis_name
-    return change(document, axes=str(AxisMap.parse(",".join(swapped))))
+    changed = change(document, axes=str(AxisMap.parse(",".join(swapped))))
+    return set_handedness(changed, left=document.shown.left_handed) if component else changed
 
 
 def set_handedness(document: Document, *, left: bool) -> Document:

@@ -28,6 +28,8 @@ def build(own: OwnConvention) -> Convention:
         raise Refused("convention", f"The id {own.id!r} belongs to a built-in convention.")
     if not own.name.strip() or len(own.name) > LONGEST_NAME:
         raise Refused("convention", f"A convention needs a name of 1 to {LONGEST_NAME} characters.")
+    if own.name.casefold() in (convention.name.casefold() for convention in CONVENTIONS.values()):
+        raise Refused("convention", f"A built-in convention is called {own.name}. Choose another name.")
     if sorted(own.turns) != [0, 1, 2] or {*own.signs} - {1, -1}:
         raise Refused(
             "convention", "A convention's turns are 0, 1 and 2 in some order, and its signs 1 or -1."

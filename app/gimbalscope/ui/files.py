@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from gimbalscope.core import Refused
 from gimbalscope.model import file
 from gimbalscope.model.document import Document
+from gimbalscope.ui.dialogs import ask_where_to_save
 from gimbalscope.ui.recovery import Places, Recovery
 from gimbalscope.ui.store import Choice, Notice, Source, Store
 
@@ -26,9 +27,9 @@ class Files:
             self._store.notify(Notice(f"{failure} Undo brings the earlier work back.", "error"))
 
     def new(self) -> None:
-        self.adopt(
-            "New", file.Contents(place=self._places.place, document=Document(self._store.document.convention))
-        )
+        old = self._store.document
+        fresh = Document(old.convention, conventions=old.conventions)
+        self.adopt("New", file.Contents(place=self._places.place, document=fresh))
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
         try:
@@ -51,13 +52,9 @@ class Files:
             self.save_to(self._store.source.path)
 
     def save_with_dialog(self) -> None:
-        dialog = QFileDialog(self._window, "Save As", filter=_FILTER)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(file.SUFFIX[1:])
-        dialog.selectFile(str(self._store.source.path or f"untitled{file.SUFFIX}"))
-        if dialog.exec():
-            self.save_to(Path(dialog.selectedFiles()[0]))
-        dialog.deleteLater()
+        suggestion = self._store.source.path or Path(f"untitled{file.SUFFIX}")
+        if path := ask_where_to_save(self._window, "Save As", suggestion, _FILTER):
+            self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         store = self._store

@@ -14,7 +14,12 @@ Receive = Callable[[Document, Reading], Document]
 
 
 def paste_pose(store: Store, text: str, receive: Receive, sequence: str | None = None) -> bool:
-    options = ReadOptions(radians=store.radians, sequence=sequence, tentative=True)
+    options = ReadOptions(
+        radians=store.radians,
+        sequence=sequence,
+        tentative=True,
+        own_conventions=tuple(store.document.known.values()),
+    )
     try:
         reading = read_pose(text, store.document.shown, options)
     except Refused as refusal:

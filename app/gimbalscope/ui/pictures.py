@@ -4,13 +4,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from gimbalscope.core import Convention, Refused, Rotation
 from gimbalscope.figures.figure import Figure
 from gimbalscope.figures.thumbnail import thumbnail_figure
 from gimbalscope.formats.files import write_atomically
 from gimbalscope.render.context import offscreen
+from gimbalscope.ui.dialogs import ask_where_to_save
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.viewport import Viewport
 
@@ -27,9 +28,7 @@ def save(image: QImage, path: Path) -> None:
 
 def save_with_dialog(store: Store, viewport: Viewport) -> None:
     image = viewport.grabFramebuffer()
-    name, _ = QFileDialog.getSaveFileName(viewport, "Save Picture", "view.png", "Pictures (*.png *.jpg)")
-    if name:
-        path = Path(name if Path(name).suffix else f"{name}.png")
+    if path := ask_where_to_save(viewport, "Save Picture", Path("view.png"), "Pictures (*.png *.jpg)"):
         try:
             save(image, path)
         except Refused as refusal:

@@ -52,11 +52,13 @@ class Recovery(QObject):
         try:
             contents = file.load(self.path)
         except Refused as refusal:
-            kept = f"The last work could not be restored, and is left untouched in {self._folder}."
+            kept = self.path
             if refusal.kind == "damaged":
                 with suppress(OSError):
-                    self.path.rename(self.path.with_name(f"damaged-{_stamp()}{file.SUFFIX}"))
-            self._store.notify(Notice(f"{kept} {refusal}", "error"))
+                    kept = self.path.rename(self.path.with_name(f"damaged-{_stamp()}{file.SUFFIX}"))
+            self._store.notify(
+                Notice(f"The last work could not be restored. {refusal} It is kept as {kept}.", "error")
+            )
             return not self.path.exists()
         origin, notice = contents.origin or file.Origin(), self._store.notice
         path = Path(origin.path) if origin.path else None

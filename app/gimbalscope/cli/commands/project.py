@@ -11,6 +11,7 @@ from gimbalscope.core import (
     Orthographic,
     Perspective,
     Pose,
+    Refused,
     Rotation,
     project,
 )
@@ -89,6 +90,10 @@ def _camera(arguments: Namespace) -> tuple[Camera, list[Finding]]:
     viewport = read_viewport(arguments.viewport or "1920x1080", scale_factor)
     near = DEFAULT_NEAR if arguments.near is None else arguments.near
     far = DEFAULT_FAR if arguments.far is None else arguments.far
+    if far == math.inf:
+        if convention.camera.depth_range and not (convention.camera.infinite_far and arguments.ortho is None):
+            raise Refused("lens", f"This projection of {convention.name}'s needs a finite far plane.")
+        far = 1e29  # it enters no matrix
     if arguments.lens is None:
         lens = _plain_lens(arguments, near, far)
     else:

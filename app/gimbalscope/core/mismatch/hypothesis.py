@@ -66,9 +66,13 @@ class Hypothesis:
             carried = batch.multiply(self.world.to_wxyz(), carried)
         return carried if self.body is None else batch.multiply(carried, self.body.to_wxyz())
 
+    def errors(self, a: Samples, b: Samples) -> Array:
+        """The angle that remains in each pair."""
+        return batch.angle_between(self.carry(a), self.b.meant(b))
+
     def residual(self, a: Samples, b: Samples) -> float:
         """The root mean square of the angles that remain."""
-        return math.sqrt(np.mean(batch.angle_between(self.carry(a), self.b.meant(b)) ** 2))
+        return math.sqrt(np.mean(self.errors(a, b) ** 2))
 
     def predict(self, a: Samples, like_b: Samples) -> Samples:
         """What B would print for these values of A."""
@@ -80,4 +84,6 @@ class Hypothesis:
 
 def rounding_tolerance(a: Samples, read_a: Rereading, b: Samples, read_b: Rereading) -> float:
     """The residual that the printed digits alone can cause. The floor is 32-bit arithmetic's."""
-    return min(max(a.tolerance * read_a.factor + b.tolerance * read_b.factor, 1e-5), math.radians(2))
+    return min(
+        max(math.hypot(a.tolerance * read_a.factor, b.tolerance * read_b.factor), 1e-5), math.radians(2)
+    )

@@ -30,10 +30,17 @@ class Verdict:
     tolerance: float
     fit: float  # the log of the odds against one candidate fitting this well by chance
     positions: PositionFit | None
+    outlier: tuple[int, float] | None  # a pair that is far worse than the rest, and its error
 
     @property
     def within_digits(self) -> bool:
-        return self.residual <= self.tolerance
+        return self.residual <= self.tolerance and self.outlier is None
+
+    @property
+    def axes(self) -> AxisMap:
+        """From A's numbers to B's, with the sign that the positions call for."""
+        total = self.hypothesis.total_axes
+        return -total if self.positions and self.positions.sign < 0 else total
 
     @property
     def evidence(self) -> float:
@@ -47,6 +54,7 @@ class Judgement:
     apart: float  # as given
     verdicts: tuple[Verdict, ...]
     # rivals: others fit as well. weak: chance could do as well. one-axis: the offsets are not pinned down.
+    # outlier: it fails for one pair. unexplained: no fault fits, yet more than rounding remains.
     doubt: str | None
     next_sample: Vec3  # Euler angles of A, in degrees, on which the leading causes differ most
 
@@ -93,11 +101,23 @@ def _turns_about_one_axis(hypothesis: Hypothesis, few_a: Samples) -> bool:
     return bool(np.linalg.svd(turns, compute_uv=False)[1] < _DISTINCT)
 
 
+def _outlier(errors: Array, tolerance: float) -> tuple[int, float] | None:
+    worst = int(errors.argmax())
+    stands_out = errors[worst] > max(8 * float(np.median(errors)), 3 * tolerance, math.radians(1))
+    return (worst, float(errors[worst])) if stands_out else None
+
+
 def _doubt(verdicts: list[Verdict], few_a: Samples) -> str | None:
     best, *others = verdicts
     if best.hypothesis.fitted_offsets == 2 and _turns_about_one_axis(best.hypothesis, few_a):
         return "one-axis"
+    if best.outlier:
+        return "outlier"
     noise = math.radians(5 if len(few_a) >= 3 else 1.5)
+    if not best.hypothesis.faults and best.residual > max(
+        3 * best.tolerance, noise / 3 * (len(few_a) >= 3), 1e-3
+    ):
+        return "unexplained"
     if best.evidence < _SURE or best.residual > max(best.tolerance, noise):
         return "weak"
     for other in others:
@@ -116,10 +136,16 @@ def judge(a: Samples, b: Samples, belief: AxisMap) -> Judgement:
 
     def verdict(hypothesis: Hypothesis, a: Samples, b: Samples) -> Verdict:
         hypothesis = search.refit(hypothesis, a, b)
-        residual, tolerance = hypothesis.residual(a, b), hypothesis.tolerance(a, b)
+        errors, tolerance = hypothesis.errors(a, b), hypothesis.tolerance(a, b)
+        residual = math.sqrt(np.mean(errors**2))
         fit = _fit(hypothesis, max(residual, tolerance), few_b)
         return Verdict(
-            hypothesis, residual, tolerance, fit, fit_positions(hypothesis, a, b, residual + tolerance)
+            hypothesis,
+            residual,
+            tolerance,
+            fit,
+            fit_positions(hypothesis, a, b, residual + tolerance),
+            _outlier(errors, tolerance),
         )
 
     as_given = verdict(Hypothesis(belief), a, b)

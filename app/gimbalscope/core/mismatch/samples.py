@@ -109,6 +109,9 @@ def _other_layouts(believed: EulerLayout) -> list[tuple[EulerLayout, str]]:
         layout = EulerLayout(order, believed.fields, (a, b, c), believed.signs)
         common = layout.nesting == believed.nesting[::-1] or fingerprint(layout) in engines
         add(layout, "common" if common else "reordered")
+    for flipped in range(3):
+        x, y, z = (-sign if field == flipped else sign for field, sign in enumerate(believed.signs))
+        add(replace(believed, signs=(x, y, z)), "sign")
     for convention in CONVENTIONS.values():
         add(convention.euler, "engine")
     for order in EULER_ORDERS:
@@ -119,7 +122,14 @@ def _other_layouts(believed: EulerLayout) -> list[tuple[EulerLayout, str]]:
     return list(found.values())[1:]
 
 
-_LAYOUT_PRIORS = {"common": 0.1, "reordered": 0.03, "engine": 0.04, "sequence": 0.008, "other": 0.003}
+_LAYOUT_PRIORS = {
+    "common": 0.1,
+    "reordered": 0.03,
+    "sign": 0.06,
+    "engine": 0.04,
+    "sequence": 0.008,
+    "other": 0.003,
+}
 
 
 def rereadings(side: Samples, *, through_angles: bool) -> Iterator[Rereading]:

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 
 from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Finding, Refused, Rotation
-from gimbalscope.core.axes import SAME_AXES
 from gimbalscope.core.axis_change import default_role
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.core.mismatch.hypothesis import Hypothesis
@@ -46,26 +45,16 @@ class Explanation:
         return Rotation.from_wxyz(*a[0].tolist()), Rotation.from_wxyz(*b[0].tolist())
 
     def fix_in(self, cause: Cause, language: str) -> str:
-        return _fix(cause.verdict, self.a, self.b, language)
-
-
-def _fix(verdict: Verdict, a: Side, b: Side, language: str) -> str:
-    positions, units = (
-        verdict.positions,
-        a.samples.convention.metres_per_unit / b.samples.convention.metres_per_unit,
-    )
-    scale = positions.scale * units if positions and positions.agrees else None
-    return fix_code(verdict.hypothesis, words.signed_axes(verdict), scale, a, b, language)
+        return fix_code(cause.verdict, self.a, self.b, language)
 
 
 def _cause(verdict: Verdict, a: Side, b: Side) -> Cause:
-    kinds = list(dict.fromkeys(verdict.hypothesis.faults))
-    if positions := verdict.positions:
-        kinds += ["axes"] * (positions.sign < 0 and verdict.hypothesis.axes == SAME_AXES) + ["scale"] * (
-            positions.scale != 1
-        )
-    kinds = kinds or ["same-rotation"]
-    fix = _fix(verdict, a, b, language_for(b.samples.convention))
+    kinds = verdict.hypothesis.faults
+    if fit := verdict.positions:
+        shown_by_positions = {"axes": fit.sign < 0, "scale": fit.scale != 1, "world-offset": fit.shift}
+        kinds += [kind for kind, present in shown_by_positions.items() if present]
+    kinds = list(dict.fromkeys(kinds)) or ["same-rotation"]
+    fix = fix_code(verdict, a, b, language_for(b.samples.convention))
     return Cause(
         tuple(kinds), words.describe(verdict, kinds, a, b), math.degrees(verdict.residual), fix, verdict
     )

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from gimbalscope.core import AxisMap, Convention, Rotation
 from gimbalscope.core.axes import SAME_AXES
-from gimbalscope.core.mismatch.hypothesis import Hypothesis
+from gimbalscope.core.mismatch.judge import Verdict
 from gimbalscope.core.mismatch.samples import Rereading
-from gimbalscope.core.vectors import BASIS
+from gimbalscope.core.vectors import BASIS, Vec3
 from gimbalscope.formats.explain.sides import Side
 from gimbalscope.formats.writers import literal, native_writer
 
@@ -18,42 +18,45 @@ class Language(NamedTuple):
     name: str
     quaternion: str  # from {x}, {y}, {z} and {w}
     turn: str  # from {axis}, three numbers, and {angle}
+    vector: str  # from its three components
     part: str = "{q}.{part}"
+    rotate: str = "{q} * {v}"
     multiply: str = "{} * {}"
     comment: str = "//"
     end: str = ";"
     suffix: str = ""
     radians: bool = True
-    unpack: str = ""  # a statement that `part` needs first
+    unpack: tuple[str, str] = ("", "")  # statements that `part` needs first, for a quaternion and a vector
 
 
-_SCIPY = Language(
-    "SciPy",
-    "Rotation.from_quat([{x}, {y}, {z}, {w}])",
-    "Rotation.from_rotvec(np.array([{axis}]) * {angle})",
-    "{part}",
-    unpack="x, y, z, w = {q}.as_quat()",
-    comment="#",
-    end="",
-)
 LANGUAGES = {
     "unity": Language(
         "Unity C#",
         "new Quaternion({x}, {y}, {z}, {w})",
         "Quaternion.AngleAxis({angle}, new Vector3({axis}))",
+        "new Vector3({})",
         suffix="f",
         radians=False,
     ),
     "unreal": Language(
-        "Unreal C++", "FQuat({x}, {y}, {z}, {w})", "FQuat(FVector({axis}), {angle})", "{q}.{PART}"
+        "Unreal C++",
+        "FQuat({x}, {y}, {z}, {w})",
+        "FQuat(FVector({axis}), {angle})",
+        "FVector({})",
+        "{q}.{PART}",
+        "{q}.RotateVector({v})",
     ),
     "bevy": Language(
-        "Bevy", "Quat::from_xyzw({x}, {y}, {z}, {w})", "Quat::from_axis_angle(Vec3::new({axis}), {angle})"
+        "Bevy",
+        "Quat::from_xyzw({x}, {y}, {z}, {w})",
+        "Quat::from_axis_angle(Vec3::new({axis}), {angle})",
+        "Vec3::new({})",
     ),
     "godot": Language(
         "GDScript",
         "Quaternion({x}, {y}, {z}, {w})",
         "Quaternion(Vector3({axis}), {angle})",
+        "Vector3({})",
         comment="#",
         end="",
     ),
@@ -61,18 +64,24 @@ LANGUAGES = {
         "three.js",
         "new THREE.Quaternion({x}, {y}, {z}, {w})",
         "new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3({axis}), {angle})",
+        "new THREE.Vector3({})",
+        rotate="{v}.clone().applyQuaternion({q})",
         multiply="{}.clone().multiply({})",
     ),
     "babylon": Language(
         "Babylon.js",
         "new BABYLON.Quaternion({x}, {y}, {z}, {w})",
         "BABYLON.Quaternion.RotationAxis(new BABYLON.Vector3({axis}), {angle})",
+        "new BABYLON.Vector3({})",
+        rotate="{v}.applyRotationQuaternion({q})",
         multiply="{}.multiply({})",
     ),
     "blender": Language(
         "Blender Python",
         "Quaternion(({w}, {x}, {y}, {z}))",
         "Quaternion(({axis}), {angle})",
+        "Vector(({}))",
+        rotate="{q} @ {v}",
         multiply="{} @ {}",
         comment="#",
         end="",
@@ -81,18 +90,35 @@ LANGUAGES = {
         "ROS C++",
         "tf2::Quaternion({x}, {y}, {z}, {w})",
         "tf2::Quaternion(tf2::Vector3({axis}), {angle})",
+        "tf2::Vector3({})",
         "{q}.{part}()",
+        "tf2::quatRotate({q}, {v})",
     ),
     "glm": Language(
-        "glm", "glm::quat({w}, {x}, {y}, {z})", "glm::angleAxis({angle}, glm::vec3({axis}))", suffix="f"
+        "glm",
+        "glm::quat({w}, {x}, {y}, {z})",
+        "glm::angleAxis({angle}, glm::vec3({axis}))",
+        "glm::vec3({})",
+        suffix="f",
     ),
     "eigen": Language(
         "Eigen",
         "Eigen::Quaterniond({w}, {x}, {y}, {z})",
         "Eigen::Quaterniond(Eigen::AngleAxisd({angle}, Eigen::Vector3d({axis})))",
+        "Eigen::Vector3d({})",
         "{q}.{part}()",
     ),
-    "scipy": _SCIPY,
+    "scipy": Language(
+        "SciPy",
+        "Rotation.from_quat([{x}, {y}, {z}, {w}])",
+        "Rotation.from_rotvec(np.array([{axis}]) * {angle})",
+        "np.array([{}])",
+        "{part}",
+        "{q}.apply({v})",
+        comment="#",
+        end="",
+        unpack=("x, y, z, w = {}.as_quat()", "x, y, z = {}"),
+    ),
 }
 
 
@@ -119,15 +145,33 @@ class _Code:
             **dict(zip("wxyz", map(self.number, rotation.to_wxyz()), strict=True))
         )
 
+    def _part(self, name: str, signed_letter: str) -> str:
+        letter = signed_letter[-1]
+        return signed_letter[:-1] + self._language.part.format(q=name, part=letter, PART=letter.upper())
+
     def rearranged(self, name: str, parts: Sequence[str]) -> str:
         """`parts` are the new w, x, y and z, such as `-z`."""
+        rebuilt = self._language.quaternion.format(
+            **{k: self._part(name, p) for k, p in zip("wxyz", parts, strict=True)}
+        )
+        return f"{self._language.unpack[0].format(name)}\n{self.assign(name, rebuilt)}".lstrip()
 
-        def read(part: str) -> str:
-            letter = part[-1]
-            return part[:-1] + self._language.part.format(q=name, part=letter, PART=letter.upper())
+    def in_axes(self, name: str, axes: AxisMap) -> str:
+        return self.rearranged(name, ("w", *str(axes.for_axes()).split(",")))
 
-        rebuilt = self._language.quaternion.format(**dict(zip("wxyz", map(read, parts), strict=True)))
-        return f"{self._language.unpack.format(q=name)}\n{self.assign(name, rebuilt)}".lstrip()
+    def moved(self, name: str, axes: AxisMap, scale: float = 1.0, shift: Vec3 = (0.0, 0.0, 0.0)) -> str:
+        """A vector, through an axis map, scaled and shifted."""
+        parts = (
+            self._part(name, part)
+            + f" * {self.number(scale)}" * (not math.isclose(scale, 1))
+            + f" {'-' if step < 0 else '+'} {self.number(abs(step))}" * bool(step)
+            for part, step in zip(str(axes).split(","), shift, strict=True)
+        )
+        rebuilt = self._language.vector.format(", ".join(parts))
+        return f"{self._language.unpack[1].format(name)}\n{self.assign(name, rebuilt)}".lstrip()
+
+    def rotated(self, name: str, by: str) -> str:
+        return self.assign(name, self._language.rotate.format(q=by, v=name))
 
     def product(self, factors: Sequence[str]) -> str:
         return reduce(self._language.multiply.format, factors)
@@ -166,32 +210,45 @@ def _rebuilt(code: _Code, name: str, side: Side, reading: Rereading) -> Iterator
     yield from (code.assign(name, code.product([name, turn])) for turn in rest)
 
 
-def fix_code(
-    hypothesis: Hypothesis, axes: AxisMap, scale: float | None, a: Side, b: Side, language: str
-) -> str:
-    """`scale` multiplies positions, and is None where they gave no evidence."""
-    code = _Code(LANGUAGES[language])
+def _position_steps(code: _Code, verdict: Verdict, a: Side, b: Side) -> Iterator[str]:
+    """To follow the inversion of `a`, if any, and to come before its other changes."""
+    hypothesis, fit = verdict.hypothesis, verdict.positions
+    if fit is None or not fit.agrees:
+        return
+    if hypothesis.inverse:
+        yield code.rotated("a_position", "a")
+    axes = -verdict.axes if hypothesis.inverse else verdict.axes
+    scale = fit.scale * a.samples.convention.metres_per_unit / b.samples.convention.metres_per_unit
+    if axes != SAME_AXES or not math.isclose(scale, 1):
+        yield code.moved("a_position", axes, scale)
+    if hypothesis.world:
+        yield code.rotated("a_position", code.constant(hypothesis.world))
+    if fit.shift:
+        yield code.moved("a_position", SAME_AXES, shift=fit.shift)
+
+
+def fix_code(verdict: Verdict, a: Side, b: Side, language: str) -> str:
+    code, hypothesis = _Code(LANGUAGES[language]), verdict.hypothesis
+    route = f"{a.samples.convention.name} to {b.samples.convention.name}"
     lines = [*_rebuilt(code, "a", a, hypothesis.a), *_rebuilt(code, "b", b, hypothesis.b)]
     if hypothesis.inverse:
         lines.append(code.rearranged("a", ("w", "-x", "-y", "-z")))
-    if axes.for_axes() != SAME_AXES:
-        if hypothesis.axes == SAME_AXES:
-            route = f"{a.samples.convention.name} to {b.samples.convention.name}"
-            lines.append(code.comment(f"The usual change of axes, from {route}."))
-        lines.append(code.rearranged("a", ("w", *str(axes.for_axes()).split(","))))
+    lines += _position_steps(code, verdict, a, b)
+    changes_axes = verdict.axes.for_axes() != SAME_AXES
+    if changes_axes:
+        lines += [code.comment(f"The usual change of axes, from {route}.")] * (hypothesis.axes == SAME_AXES)
+        lines.append(code.in_axes("a", verdict.axes))
     if hypothesis.world or hypothesis.body:
-        factors = [
-            hypothesis.world and code.constant(hypothesis.world),
-            "a",
-            hypothesis.body and code.constant(hypothesis.body),
-        ]
-        lines.append(code.assign("a", code.product([factor for factor in factors if factor])))
-    if (
-        scale is not None
-        and (axes != SAME_AXES or scale != 1)
-        and not (hypothesis.inverse or hypothesis.world)
-    ):
-        lines.append(
-            code.comment(f"A position (x, y, z) becomes ({str(axes).replace(',', ', ')}) * {scale:.6g}.")
-        )
+        world, body = (turn and code.constant(turn) for turn in (hypothesis.world, hypothesis.body))
+        lines.append(code.assign("a", code.product([factor for factor in (world, "a", body) if factor])))
+    if not changes_axes and hypothesis.axes != SAME_AXES:
+        lines.append(code.comment(f"The change of axes from {route} was left out, so both still need it."))
+        lines += [code.in_axes(name, hypothesis.belief) for name in "ab"]
+        if verdict.positions and verdict.positions.agrees:
+            unit = 1 / verdict.positions.scale  # a change of unit that was left out shows as a scale
+            lines += [code.moved(f"{name}_position", hypothesis.belief, unit) for name in "ab"]
+    if verdict.positions and not verdict.positions.agrees:
+        lines.append(code.comment("No fix was found for the positions."))
+    if not hypothesis.faults and not verdict.within_digits:
+        lines.append(code.comment("No fault was found that accounts for the angle that remains."))
     return "\n".join(lines) or code.comment("Nothing to fix. Compare rotations by the angle between them.")

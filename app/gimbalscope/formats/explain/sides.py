@@ -110,7 +110,7 @@ def _tolerance(readings: list[Reading]) -> float:
             for r in readings
         )
         return 0.0 if exact else 4 * rounding
-    return 0.0 if isinstance(value, MatrixRows) and rounding >= 0.5 else 2 * rounding
+    return 0.0 if isinstance(value, MatrixRows) and rounding >= 0.5 else math.sqrt(3) * rounding
 
 
 def read_side(text: str, convention: Convention, options: ReadOptions) -> Side:

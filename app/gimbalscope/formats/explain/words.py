@@ -75,8 +75,15 @@ def _misread(name: str, side: Side, reading: Rereading) -> Iterator[str]:
     if reading.shift:
         real, taken = ("first", "last") if reading.shift < 0 else ("last", "first")
         yield f"{name}'s quaternion really has w {real}, but was taken to have it {taken}."
-    if reading.layout:
-        layout = reading.layout
+    layout, believed = reading.layout, side.samples.layout
+    if layout and (layout.order, layout.turns) == (believed.order, believed.turns):
+        flipped = [
+            field
+            for field, new, old in zip(layout.fields, layout.signs, believed.signs, strict=True)
+            if new != old
+        ]
+        yield f"{name}'s {_listed(flipped)} {'has' if len(flipped) == 1 else 'have'} the opposite sign."
+    elif layout:
         users = [c.name for c in CONVENTIONS.values() if fingerprint(c.euler) == fingerprint(layout)][:3]
         own = side.samples.layout.product.replace("-", "−")
         how = f"{layout.product.replace('-', '−')}, {layout.order.name}" + (
@@ -97,9 +104,9 @@ def _misread(name: str, side: Side, reading: Rereading) -> Iterator[str]:
 
 def _axes(verdict: Verdict, a: Side, b: Side) -> str:
     source, target, positions = a.samples.convention, b.samples.convention, verdict.positions
-    total = signed_axes(verdict)
+    total = verdict.axes
     settled = positions is not None and positions.agrees
-    if SAME_AXES in ((total,) if settled else (total, -total)):
+    if verdict.hypothesis.axes != SAME_AXES and SAME_AXES in ((total,) if settled else (total, -total)):
         return f"The numbers were copied from {source.name} to {target.name} with no change of axes."
     sentence = f"B is in other axes: A's (x, y, z) is B's {_spaced(total)}"
     sentence += (
@@ -113,12 +120,6 @@ def _axes(verdict: Verdict, a: Side, b: Side) -> str:
     return sentence
 
 
-def signed_axes(verdict: Verdict) -> AxisMap:
-    """From A's numbers to B's, with the sign that the positions call for."""
-    total = verdict.hypothesis.total_axes
-    return -total if verdict.positions and verdict.positions.sign < 0 else total
-
-
 def _turn(rotation: Rotation) -> str:
     axis, angle = rotation.to_axis_angle()
     main = max(range(3), key=lambda index: abs(axis[index]))
@@ -126,6 +127,14 @@ def _turn(rotation: Rotation) -> str:
         sign = "−" if axis[main] < 0 and angle < math.pi - 1e-9 else ""
         return f"{sign}{degrees(angle)} about {'XYZ'[main]}"
     return f"{degrees(angle)} about {bracketed(axis, 3)}"
+
+
+def detail(verdict: Verdict) -> str:
+    """A few characters that tell causes of one kind apart."""
+    hypothesis = verdict.hypothesis
+    parts = [r.layout.product.replace("-", "−") for r in (hypothesis.a, hypothesis.b) if r.layout]
+    parts += [_spaced(verdict.axes)] * (hypothesis.axes != SAME_AXES)
+    return ", ".join([*parts, *(_turn(turn) for turn in (hypothesis.body, hypothesis.world) if turn)])
 
 
 def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
@@ -139,12 +148,20 @@ def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
         sentences.append(f"One is the inverse of the other: {how}, or one is world-to-body.")
     if "axes" in kinds:
         sentences.append(_axes(verdict, a, b))
-    if hypothesis.body:
-        turn = _turn(hypothesis.body)
+    world, body = hypothesis.world, hypothesis.body
+    if world and body and world.angle_to(body.inverse()) < 3 * max(verdict.residual, verdict.tolerance):
+        sentences.append(
+            f"B is written in a frame that is turned by {_turn(world)}, for world and body alike."
+        )
+        world = body = None
+    if body:
+        turn = _turn(body)
         hint = ", as between OpenCV's and OpenGL's cameras" if turn == "180° about X" else ""
         sentences.append(f"B has a fixed offset of {turn} in its own body axes{hint}.")
-    if hypothesis.world:
-        sentences.append(f"B has a fixed offset of {_turn(hypothesis.world)} in the world's axes.")
+    if world:
+        sentences.append(f"B has a fixed offset of {_turn(world)} in the world's axes.")
+    if positions and positions.shift:
+        sentences.append(f"B's positions are shifted by {bracketed(positions.shift, 4)}.")
     if positions and positions.scale != 1:
         sentences.append(f"B's positions are {positions.scale:.4g} times as large as they should be.")
     if positions and not positions.agrees:
@@ -167,9 +184,12 @@ def advice(judgement: Judgement, a: Side) -> str:
         if len(a.samples) < 3:
             return f"No simple cause fits. An offset at an odd angle takes several pairs: add {sample}."
         return "No simple cause fits. Check that the lines belong together, and that none is an outlier."
+    if judgement.doubt == "outlier" and (outlier := judgement.verdicts[0].outlier):
+        return f"Pair {outlier[0] + 1} is {degrees(outlier[1])} off, far more than the rest. Check it."
     reasons = {
         "rivals": "These values cannot tell the causes apart.",
         "weak": "Among so many candidates, a fit like this can be chance.",
+        "unexplained": "What remains may be noise, a small offset, or one list running behind the other.",
         "one-axis": "All the values turn about one axis, so many offsets fit.",
     }
     return f"{reasons[str(judgement.doubt)]} To settle it, add {sample}."

@@ -99,7 +99,7 @@ class _Scanner:
     """Walks the items of one bracket."""
 
     def __init__(self, group: _Group, context: tuple[str, ...]) -> None:
-        self._items, self._outer, self._bracket = group.items, context, group.opener.text
+        self._items, self._outer = group.items, context
         self._found: list[Block] = []
         self._words: list[str] = []  # since the last block
         self._run: Block | None = None

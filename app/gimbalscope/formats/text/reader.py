@@ -95,8 +95,13 @@ def read_point(text: str) -> Vec3:
 def _read(text: str, tokens: list[Token], assumed: Convention | None, options: ReadOptions) -> Reading:
     parts = find_parts(find_blocks(tokens), options.kind, text)
     (block, kind), *others = parts.rotations
-    dialect = _declared(text) or identify(text[max(block.start - _NEARBY, 0) : block.start + _NEARBY])
-    convention, habits, dialect = _conventions(dialect, assumed, options)
+    known = {c.id: c for c in (*CONVENTIONS.values(), *options.own_conventions, *filter(None, [assumed]))}
+    if declared := known.get(_declared(text) or ""):
+        convention = habits = declared
+        dialect: Dialect | None = Dialect(declared.name, declared.id, ())
+    else:
+        nearby = text[max(block.start - _NEARBY, 0) : block.start + _NEARBY]
+        convention, habits, dialect = _conventions(identify(nearby), assumed, options)
     order_words = tuple(
         token.text
         for token, after in pairwise([*tokens, Token("mark", "", 0)])
@@ -152,6 +157,9 @@ def _doubts(block: Block, kind: str, setting: Setting) -> Iterator[Finding]:
     if block.unknown_call and not block.labels:
         doubt = f"{block.unknown_call} is not known here, so its arguments were read as bare numbers."
         yield Finding("unknown-call", f"{doubt} Check their order and unit.")
+    if (declared := _declared(setting.text)) not in (None, setting.convention.id):
+        doubt = f"The text names the convention {declared}, which is not known here."
+        yield Finding("convention", f"{doubt} It was read as {setting.convention.name}'s.")
     if kind != "euler" or setting.dialect or setting.options.sequence:
         return
     in_a_name = re.search(
@@ -170,12 +178,10 @@ def _differs(a: Reading, b: Reading) -> bool:
     )
 
 
-def _declared(text: str) -> Dialect | None:
+def _declared(text: str) -> str | None:
     """Our own JSON names its convention."""
-    match = re.search(r'"convention" ?: ?"(\w{1,40})"', text)
-    if match and match[1] in CONVENTIONS:
-        return Dialect(CONVENTIONS[match[1]].name, match[1], ())
-    return None
+    match = re.search(r'"convention" ?: ?"([\w-]{1,40})"', text)
+    return match[1] if match else None
 
 
 def _conventions(

@@ -132,6 +132,8 @@ class ExplainWorkspace(Workspace):
         count = len(result.a.samples) if result else 0
         self._pair_row.setVisible(count > 1)
         self.pair_slider.set_span(0, max(count - 1, 1))
+        if result and result.causes and (outlier := result.causes[0].verdict.outlier):
+            self.pair_slider.show_value(outlier[0])
         self._list_causes()
         self._choose(0)
         settle_layouts()
@@ -165,7 +167,12 @@ class ExplainWorkspace(Workspace):
             assert result is not None
             a, b = result.pair(0, cause)
             picture = pictures.thumbnail(self.store, b, result.b.samples.convention, a)
-            title = f"{index + 1}. {words.title(cause.kinds)}\nleaves {words.degrees(cause.verdict.residual)}"
+            lines = (
+                words.title(cause.kinds),
+                words.detail(cause.verdict),
+                f"leaves {words.degrees(cause.verdict.residual)}",
+            )
+            title = f"{index + 1}. " + "\n".join(filter(None, lines))
             choice = ChoiceButton(Choice(title, partial(self._choose, index), picture))
             choice.setCheckable(True)
             choice.setAccessibleName(f"Cause {index + 1}")

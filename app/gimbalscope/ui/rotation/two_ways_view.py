@@ -166,7 +166,7 @@ class TwoWaysView(RotationView):
         self._swept = self.store.document
 
     def _end_sweep(self, finished: bool) -> None:
-        """Two whole turns end where they began, so they leave nothing in the history."""
+        """The sweep gives the pose back, unless it was paused to look at one on the way."""
         if finished:
             self.store.cancel(self._sweep_gesture)
         self.store.end_drag()

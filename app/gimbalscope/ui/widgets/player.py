@@ -10,7 +10,7 @@ from gimbalscope.ui.widgets.controls import IconButton
 class Player(IconButton):
     requested = Signal()
     advanced = Signal(float)
-    stopped = Signal(bool)  # whether it got to the end
+    stopped = Signal(bool)  # True unless the user paused it
 
     def __init__(self, store: Store, tip: str) -> None:
         super().__init__(store, "play", tip, self._toggle)
@@ -30,10 +30,10 @@ class Player(IconButton):
         self.set_icon_name("pause")
         self._animation.start()
 
-    def stop(self) -> None:
+    def stop(self, *, paused: bool = True) -> None:
         if self.playing:
             self._animation.stop()
-            self._end(False)
+            self._end(not paused)
 
     def _advance(self, value: float) -> None:
         if self.playing:
@@ -50,4 +50,4 @@ class Player(IconButton):
             self.requested.emit()
 
     def hideEvent(self, event: QHideEvent, /) -> None:
-        self.stop()
+        self.stop(paused=False)
