@@ -134,3 +134,10 @@ def test_an_own_convention_survives_json_and_new(user):
     user.choose("Convention", "Unity")
     user.key(Qt.Key_V, Qt.ControlModifier)
     assert user.text("In Unreal") == before
+
+
+def test_selected_numbers_are_what_is_copied(user):
+    label = user.find("In Unreal").label
+    user.drag(label, (0, 6), (label.width() - 2, 6))
+    user.key(Qt.Key_C, Qt.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "P=20.00 Y=-30.00 R=-25.00"

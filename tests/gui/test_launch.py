@@ -7,6 +7,7 @@ import sys
 import pytest
 from PySide6.QtGui import QImage
 
+import virtual_display
 from gimbalscope.cli import system
 from gimbalscope.model import file
 from support import ROOT
@@ -67,6 +68,14 @@ def test_trouble_gives_a_message_not_an_abort(launch, tmp_path, words, environme
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
     assert says in result.stderr
     assert not (tmp_path / "out.png").exists()
+
+
+@linux_only
+def test_a_display_without_opengl(launch):
+    bare = virtual_display.start("640x480x24", "-extension", "GLX")
+    result = launch("--screenshot", "out.png", DISPLAY=bare, QT_XCB_GL_INTEGRATION="xcb_glx")
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    assert "graphics driver" in result.stderr
 
 
 @linux_only

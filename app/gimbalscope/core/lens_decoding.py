@@ -23,7 +23,6 @@ class DecodedLens:
     depth_range: tuple[float, float]
     near: float
     far: float | None  # None at infinity
-    row_vectors: bool
 
     def to_lens(self, viewport: Viewport, far_if_infinite: float) -> Lens:
         """The lens that gives this matrix's picture in the viewport."""
@@ -88,7 +87,7 @@ def _readings(matrix: Array, row_vectors: bool) -> Iterator[tuple[tuple[int, int
                 near, far = (float((end - z[3]) / (toward * z[2])) for end in depth_range)
             if near < far and (near > 0 or not perspective):
                 lens = DecodedLens(
-                    perspective, image, depth_range, near + 0.0, far if far < math.inf else None, row_vectors
+                    perspective, image, depth_range, near + 0.0, far if far < math.inf else None
                 )
                 behind = 3 * (near < -1e-9) + 3 * (far <= 0)
                 yield (_digits_needed(near) + behind, oddness + 3 * row_vectors), lens

@@ -55,7 +55,7 @@ def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | 
             undo,
             redo,
             None,
-            Command("&Copy as Code", window.copy_as, _Key.Copy),
+            Command("&Copy as Code", window.copy, _Key.Copy),
             copy_menu(window),
             Command("&Paste", window.paste_clipboard, _Key.Paste),
             None,

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QLabel, QMainWindow, QMenuBar, QPlainTextEdit, QStackedWidget, QToolButton
 
 from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.figures.scenery import signed
@@ -172,9 +172,18 @@ class MainWindow(QMainWindow):
     def paste_clipboard(self) -> None:
         self.workspace.paste(QGuiApplication.clipboard().text())
 
-    def copy_as(self, writer_id: str | None = None) -> None:
+    def copy(self) -> None:
+        """Selected text if there is any, which read-only widgets would let the shortcut take from them."""
+        focus = self.focusWidget()
+        if isinstance(focus, QLabel) and focus.hasSelectedText():
+            QGuiApplication.clipboard().setText(focus.selectedText().replace("\u2029", "\n"))
+        elif isinstance(focus, QPlainTextEdit) and focus.textCursor().hasSelection():
+            focus.copy()
+        else:
+            self.copy_as(native_writer(self.store.document.shown))
+
+    def copy_as(self, writer_id: str) -> None:
         convention = self.store.document.shown
-        writer_id = writer_id or native_writer(convention)
         try:
             text = write_pose(self.workspace.pose(), convention, writer_id, self.workspace.role)
         except Refused as refusal:
