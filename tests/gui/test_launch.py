@@ -57,6 +57,7 @@ def test_screenshot_shows_the_viewport_and_touches_nothing(launch, tmp_path, fla
         (["--example", "nope"], {}, "gimbal-lock"),
         pytest.param([], {"DISPLAY": None}, "xvfb-run", marks=linux_only),
         pytest.param([], {"DISPLAY": "not a display"}, "xvfb-run", marks=linux_only),
+        pytest.param([], {"QT_XCB_GL_INTEGRATION": "none"}, "graphics driver", marks=linux_only),
         pytest.param([], {"MESA_GL_VERSION_OVERRIDE": "2.1"}, "needs OpenGL 3.3", marks=linux_only),
         pytest.param(
             [], {"DISPLAY": None, "QT_QPA_PLATFORM": "offscreen"}, "needs OpenGL 3.3", marks=linux_only
@@ -71,11 +72,12 @@ def test_trouble_gives_a_message_not_an_abort(launch, tmp_path, words, environme
 
 
 @linux_only
-def test_a_display_without_opengl(launch):
-    bare = virtual_display.start("640x480x24", "-extension", "GLX")
-    result = launch("--screenshot", "out.png", DISPLAY=bare, QT_XCB_GL_INTEGRATION="xcb_glx")
-    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
-    assert "graphics driver" in result.stderr
+def test_a_display_without_glx_draws_through_egl(launch, tmp_path):
+    result = launch(
+        "--screenshot", "out.png", DISPLAY=virtual_display.start("1280x720x24", "-extension", "GLX")
+    )
+    assert result.returncode == 0, result.stderr
+    assert colours_in_the_middle(tmp_path / "out.png") > 200
 
 
 @linux_only
