@@ -134,7 +134,10 @@ def detail(verdict: Verdict) -> str:
     hypothesis = verdict.hypothesis
     parts = [r.layout.product.replace("-", "−") for r in (hypothesis.a, hypothesis.b) if r.layout]
     parts += [_spaced(verdict.axes)] * (hypothesis.axes != SAME_AXES)
-    return ", ".join([*parts, *(_turn(turn) for turn in (hypothesis.body, hypothesis.world) if turn)])
+    offsets = (_turn(turn) for turn in (hypothesis.body, hypothesis.world) if turn)
+    return ", ".join(
+        [*parts, *(offset.partition(" about (")[0] if hypothesis.fitted else offset for offset in offsets)]
+    )
 
 
 def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
