@@ -340,3 +340,8 @@ def test_any_text_gives_a_rotation_or_a_named_refusal(text):
         assert refusal.kind and str(refusal)
     else:
         assert math.hypot(*reading.rotation.to_wxyz()) == pytest.approx(1)
+
+
+def test_an_unnamed_matrix_that_contradicts_a_quaternion():
+    reading = read("1 0 0 0 1 0 0 0 1 q: (0 1 0 0)", "ros")
+    assert [(finding.kind, finding.size) for finding in reading.findings] == [("conflict", 180)]

@@ -153,3 +153,10 @@ def test_a_pasted_intrinsic_matrix_is_the_lens(user):
     user.choose("Convention", "OpenCV")
     user.paste("[[1000, 0, 959.5], [0, 1000, 539.5], [0, 0, 1]]")
     assert user.text("Probe in Screen") == "1159.50 439.50"
+
+
+def test_a_pixel_on_the_edge_is_not_negative_zero(user):
+    user.choose("Convention", "OpenGL")
+    user.choose("Projection", "Orthographic")
+    place_probe(user, 0, -2.500001, -5)
+    assert "(960.00, 0.00)" in [label.text for label in user.find("Screen").figure().labels]

@@ -14,7 +14,7 @@ from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.palette import Palette, mix
 from gimbalscope.figures.sketch import Canvas, Sketch
-from gimbalscope.formats.numbers import bracketed, trimmed
+from gimbalscope.formats.numbers import bracketed, fixed, trimmed
 from gimbalscope.model.camera import Journey, node_pose
 from gimbalscope.model.document import Document
 
@@ -338,7 +338,7 @@ def _draw_screen_probe(
     spot = pixel_from_unit @ (*result.viewport, 1) * (1, 1, 0)
     held = np.clip(spot, (10, 34, 0), (canvas.width - 10, canvas.height - 10, 0))
     mirrored, in_view = result.distance <= 0 and scene.camera.divides, bool((held == spot).all())
-    text = f"({result.screen[0]:.2f}, {result.screen[1]:.2f})" if result.screen else "no pixel"
+    text = f"({fixed(result.screen[0], 2)}, {fixed(result.screen[1], 2)})" if result.screen else "no pixel"
     if in_view and not mirrored:
         _draw_probe(world, canvas, scene)
     else:

@@ -229,7 +229,7 @@ def _disagreements(chosen: Reading, others: list[tuple[Block, str]], setting: Se
             continue
         # Our own JSON may hold angles in an order that the text does not name.
         if apart > _AGREEMENT and _declared(setting.text) is None:
-            stale = "hint" in block.context[-1].lower() + "".join(block.context[-2:-1]).lower()
+            stale = "hint" in " ".join(block.context[-2:]).lower()
             what = "The Euler hint is stale: it is" if stale else f"The text also gives {other.form},"
             message = (
                 f"{what} {math.degrees(apart):.4g}° away from the {chosen.form.split(' (')[0]}, which counts."
