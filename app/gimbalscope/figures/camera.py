@@ -14,7 +14,7 @@ from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.palette import Palette, mix
 from gimbalscope.figures.sketch import Canvas, Sketch
-from gimbalscope.formats.numbers import bracketed, fixed, trimmed
+from gimbalscope.formats.numbers import bracketed, fixed, trimmed, true_minus
 from gimbalscope.model.camera import Journey, node_pose
 from gimbalscope.model.document import Document
 
@@ -250,7 +250,7 @@ def _label_ndc_axes(box: Sketch, camera: Camera, half_depth: float) -> None:
     far_name = "∞" if camera.rules.infinite_far and camera.divides else "far"
     for depth, value, name in ((-half_depth, at_near, "near"), (half_depth, at_far, far_name)):
         beside = (1, 0, depth) if name == "near" else (0, -0.3, depth - 1)
-        box.label((1, -1, depth), scenery.signed(f"z {value:g} ({name})"), z, away_from=beside, bold=True)
+        box.label((1, -1, depth), true_minus(f"z {value:g} ({name})"), z, away_from=beside, bold=True)
 
 
 def screen_area(canvas: Canvas, camera: Camera) -> tuple[Array, Array]:

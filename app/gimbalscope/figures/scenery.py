@@ -17,10 +17,6 @@ DIRECTIONS = ("right", "up", "forward")
 OPPOSITES = ("left", "down", "back")
 
 
-def signed(axis_name: str) -> str:
-    return axis_name.replace("-", "−")
-
-
 @cache
 def _grid(cells: int) -> tuple[Array, Array, Array]:
     """Each line in four pieces, so that it can fade toward a round edge."""

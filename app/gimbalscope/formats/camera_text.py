@@ -32,9 +32,8 @@ def read_viewport(text: str, scale_factor: float) -> Viewport:
     return Viewport(x, y, width, height, scale_factor)
 
 
-def read_pinhole(text: str, near: float, far: float) -> Pinhole:
+def _pinhole(numbers: list[float], near: float, far: float) -> Pinhole:
     """`fx, fy, cx, cy` or the 3×3 K, which four or five distortion coefficients may follow."""
-    numbers = read_numbers(text, (4, 9, 13, 14), "lens (fx, fy, cx, cy; or K, then any distortion)")
     if len(numbers) == 4:
         fx, fy, cx, cy = numbers
         return Pinhole(fx, fy, cx, cy, (), near, far)
@@ -49,10 +48,10 @@ def read_pinhole(text: str, near: float, far: float) -> Pinhole:
 def read_lens(
     text: str, convention: Convention, viewport: Viewport, near: float, far: float
 ) -> tuple[Lens, list[Finding]]:
-    """As `read_pinhole`, or a 4×4 projection matrix, which brings its own near and far."""
+    """A pinhole, or a 4×4 projection matrix, which brings its own near and far."""
     numbers = read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)")
     if len(numbers) < 16:
-        return read_pinhole(text, near, far), []
+        return _pinhole(numbers, near, far), []
     readings = decode_projection(np.reshape(numbers, (4, 4)))
     # One matrix can fit two depth ranges, and the engine's own settles it.
     own = [reading for reading in readings if reading.depth_range == convention.camera.depth_range]
@@ -68,8 +67,7 @@ def read_lens(
 def pasted_intrinsics(text: str) -> Pinhole | None:
     """The lens, if the text is a K with a principal point, which no rotation matrix has."""
     try:
-        read_numbers(text, (9, 13, 14), "matrix")
-        lens = read_pinhole(text, DEFAULT_NEAR, DEFAULT_FAR)
+        lens = _pinhole(read_numbers(text, (9, 13, 14), "matrix"), DEFAULT_NEAR, DEFAULT_FAR)
     except Refused:
         return None
     return lens if lens.cx > 1 and lens.cy > 1 else None

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from gimbalscope.core import AxisMap
+
 
 def fixed(value: float, decimals: int) -> str:
     if abs(value) >= 1e9:
@@ -35,3 +37,13 @@ def angle_text(degrees: float, in_radians: bool, decimals: int = 2) -> str:
 
 def angles_text(degrees: Iterable[float], in_radians: bool) -> str:
     return f"({', '.join(fixed(math.radians(a), 4) if in_radians else fixed(a, 2) for a in degrees)})"
+
+
+def true_minus(text: str) -> str:
+    """For words and formulas. Numbers that may be copied keep the hyphen."""
+    return text.replace("-", "−")
+
+
+def axis_map_text(axes: AxisMap) -> str:
+    """Such as `(−y, z, x)`."""
+    return f"({true_minus(str(axes)).replace(',', ', ')})"

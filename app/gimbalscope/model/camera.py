@@ -21,6 +21,7 @@ from gimbalscope.core import (
 from gimbalscope.core.camera import Lens
 from gimbalscope.core.vectors import Array, Vec3, transform_points, vec3
 from gimbalscope.formats import Reading
+from gimbalscope.formats.numbers import true_minus
 from gimbalscope.formats.values import Given
 from gimbalscope.model.document import NO_TURN, Document, GivenRotation, GivenVector, LensSettings, Node
 
@@ -87,7 +88,7 @@ def follow_probe(document: Document) -> Journey:
     pose = node_pose(document, node)
     local = vec3(transform_points(pose.inverse().to_matrix(), point)[:3])
     origin = "top left, y down" if rules.screen_y_down else "bottom left, y up"
-    look = rules.view_axes.axis_name(2).replace("-", "−")
+    look = true_minus(rules.view_axes.axis_name(2))
     stages = [
         Stage("Local", local, f"{node.name}'s axes, {unit}"),
         Stage("World", point, unit, "world_from_local", pose.to_matrix()),

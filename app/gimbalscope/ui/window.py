@@ -9,14 +9,15 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QLabel, QMainWindow, QMenuBar, QPlainTextEdit, QStackedWidget, QToolButton
 
-from gimbalscope.core import CONVENTIONS, Refused
-from gimbalscope.figures.scenery import signed
+from gimbalscope.core import Refused
+from gimbalscope.formats.numbers import true_minus
 from gimbalscope.formats.values import layout_for
-from gimbalscope.formats.writers import WRITERS, native_writer, write_pose
+from gimbalscope.formats.writers import native_writer
 from gimbalscope.model import conventions
 from gimbalscope.model.file import Place
 from gimbalscope.model.rotation import shown_sequence
 from gimbalscope.ui import menus, theme
+from gimbalscope.ui.copying import copy_pose
 from gimbalscope.ui.files import Files
 from gimbalscope.ui.recovery import Recovery
 from gimbalscope.ui.store import Notice, Store
@@ -183,16 +184,10 @@ class MainWindow(QMainWindow):
             self.copy_as(native_writer(self.store.document.shown))
 
     def copy_as(self, writer_id: str) -> None:
-        convention = self.store.document.shown
         try:
-            text = write_pose(self.workspace.pose(), convention, writer_id, self.workspace.role)
+            copy_pose(self.store, self.workspace.pose(), writer_id, self.workspace.role)
         except Refused as refusal:
             self.store.notify(Notice(str(refusal), "error"))
-            return
-        QGuiApplication.clipboard().setText(text)
-        writer = WRITERS[writer_id]
-        axes = CONVENTIONS[writer.convention] if writer.convention else convention
-        self.store.notify(Notice(f"Copied as {writer.title}, in {axes.name}'s axes."))
 
     def _show_notice(self) -> None:
         notice = self.store.notice
@@ -213,7 +208,7 @@ class MainWindow(QMainWindow):
         sequence = shown_sequence(document) if self.workspace.name == "rotation" else None
         self.summary.setText(
             document.shown.summary.replace(" -", " −")
-            + signed(f" · R = {layout_for(document.shown, sequence).product}")
+            + true_minus(f" · R = {layout_for(document.shown, sequence).product}")
         )
         name = store.source.path.name if store.source.path else document.title[:60] or "Untitled"
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — Gimbalscope")

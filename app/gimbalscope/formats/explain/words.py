@@ -8,7 +8,7 @@ from gimbalscope.core.axes import SAME_AXES
 from gimbalscope.core.mismatch.judge import Judgement, Verdict
 from gimbalscope.core.mismatch.samples import Rereading, fingerprint
 from gimbalscope.formats.explain.sides import Side
-from gimbalscope.formats.numbers import bracketed, trimmed
+from gimbalscope.formats.numbers import axis_map_text, bracketed, trimmed, true_minus
 
 _TITLES = {
     "same-rotation": "the same rotation",
@@ -35,10 +35,6 @@ def degrees(angle: float) -> str:
 
 def _listed(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-
-
-def _spaced(axes: AxisMap) -> str:
-    return f"({str(axes).replace(',', ', ').replace('-', '−')})"
 
 
 def routes(axes: AxisMap, source: Convention, target: Convention) -> list[str]:
@@ -85,8 +81,8 @@ def _misread(name: str, side: Side, reading: Rereading) -> Iterator[str]:
         yield f"{name}'s {_listed(flipped)} {'has' if len(flipped) == 1 else 'have'} the opposite sign."
     elif layout:
         users = [c.name for c in CONVENTIONS.values() if fingerprint(c.euler) == fingerprint(layout)][:3]
-        own = side.samples.layout.product.replace("-", "−")
-        how = f"{layout.product.replace('-', '−')}, {layout.order.name}" + (
+        own = true_minus(side.samples.layout.product)
+        how = f"{true_minus(layout.product)}, {layout.order.name}" + (
             f", as in {_listed(users)}" if users else ""
         )
         if side.samples.form == "euler":
@@ -108,15 +104,15 @@ def _axes(verdict: Verdict, a: Side, b: Side) -> str:
     settled = positions is not None and positions.agrees
     if verdict.hypothesis.axes != SAME_AXES and SAME_AXES in ((total,) if settled else (total, -total)):
         return f"The numbers were copied from {source.name} to {target.name} with no change of axes."
-    sentence = f"B is in other axes: A's (x, y, z) is B's {_spaced(total)}"
+    sentence = f"B is in other axes: A's (x, y, z) is B's {axis_map_text(total)}"
     sentence += (
         ", as the positions confirm."
         if settled
-        else f", or {_spaced(-total)}; only positions can tell which."
+        else f", or {axis_map_text(-total)}; only positions can tell which."
     )
     for axes in (total,) if settled else (total, -total):
         if found := routes(axes, source, target):
-            sentence += f" {'That' if settled else _spaced(axes)} is the map of {_listed(found)}."
+            sentence += f" {'That' if settled else axis_map_text(axes)} is the map of {_listed(found)}."
     return sentence
 
 
@@ -132,8 +128,8 @@ def _turn(rotation: Rotation) -> str:
 def detail(verdict: Verdict) -> str:
     """A few characters that tell causes of one kind apart."""
     hypothesis = verdict.hypothesis
-    parts = [r.layout.product.replace("-", "−") for r in (hypothesis.a, hypothesis.b) if r.layout]
-    parts += [_spaced(verdict.axes)] * (hypothesis.axes != SAME_AXES)
+    parts = [true_minus(r.layout.product) for r in (hypothesis.a, hypothesis.b) if r.layout]
+    parts += [axis_map_text(verdict.axes)] * (hypothesis.axes != SAME_AXES)
     offsets = (_turn(turn) for turn in (hypothesis.body, hypothesis.world) if turn)
     return ", ".join(
         [*parts, *(offset.partition(" about (")[0] if hypothesis.fitted else offset for offset in offsets)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from gimbalscope.formats.text.calls import COMPUTING_CALL, CONSTANTS, PLAIN_CALL
 from gimbalscope.formats.text.dialects import is_order_word
 from gimbalscope.formats.text.lexer import Misplaced, Token
 
+LOOSE_DASH = "A dash stands apart before this number; join it if it is a minus sign."
 _CONTEXT_WORDS = 24
 _COMPONENT = re.compile(
     r"(?i:(?P<owner>[\w.>-]{0,60}[._>]|q|quat|rot|pos|[tpr])?(?P<part>[xyzw]|roll|pitch|yaw|heading)"
@@ -41,6 +43,19 @@ class Block:
     @property
     def start(self) -> int:
         return self.rows[0][0].start
+
+    @property
+    def rounding(self) -> float:
+        return min(number.rounding for number in self.numbers)
+
+    @property
+    def nearest_words(self) -> str:
+        return " ".join(word[-60:] for word in self.context[-5:])
+
+    def require_finite(self) -> None:
+        for number in self.numbers:
+            if not math.isfinite(number.value):
+                raise Misplaced(number.start, "The value holds NaN or infinity.", "not-finite")
 
     def __len__(self) -> int:
         return sum(map(len, self.rows))
@@ -154,9 +169,7 @@ class _Scanner:
     def _negated_term(self, number: Token) -> Token:
         assert self._run is not None
         if not any(term.unit in ("i", "j", "k") for term in (number, self._run.rows[-1][-1])):
-            raise Misplaced(
-                number.start, "A dash stands apart before this number; join it if it is a minus sign."
-            )
+            raise Misplaced(number.start, LOOSE_DASH)
         return number._replace(value=-number.value)
 
     def _add_labelled(self, word: Token, number: Token) -> None:

@@ -86,7 +86,7 @@ def require_short(text: str) -> None:
         raise Refused("too-large", "The text is over 1 MB, far more than is needed.")
 
 
-def require_modest(text: str) -> None:
+def _require_modest(text: str) -> None:
     require_short(text)
     depth = 0
     for bracket in re.finditer(r"[(\[{]|([)\]}])", text):
@@ -94,6 +94,13 @@ def require_modest(text: str) -> None:
         if depth > DEEPEST_NESTING:
             message = f"The brackets are nested more than {DEEPEST_NESTING} deep."
             raise Misplaced(bracket.start(), message, "too-deep").refusal(text)
+
+
+def prepared(text: str) -> str:
+    """In plain characters. Refuses text that is too long or nested too deep."""
+    plain = plain_characters(text[: LONGEST_TEXT + 1])
+    _require_modest(plain)
+    return plain
 
 
 def tokenise(text: str, *, decimal_comma: bool = False) -> list[Token]:

@@ -1,12 +1,11 @@
 """Decides which numbers of a text are the rotation, the position and the scale."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gimbalscope.core.vectors import Vec3, vec3
-from gimbalscope.formats.text.blocks import Block
+from gimbalscope.formats.text.blocks import LOOSE_DASH, Block
 from gimbalscope.formats.text.calls import POSE_COMMANDS
 from gimbalscope.formats.text.lexer import Misplaced
 from gimbalscope.formats.text.shapes import kind_of
@@ -71,8 +70,7 @@ def triple(block: Block) -> Vec3:
     by_name = dict(zip(block.labels or "xyz", block.numbers, strict=False))
     if len(block) != 3 or sorted(by_name) != list("xyz"):
         raise Misplaced(block.start, f"A position or a scale has three numbers; this has {len(block)}.")
-    if not all(math.isfinite(number.value) for number in block.numbers):
-        raise Misplaced(block.start, "The value holds NaN or infinity.", "not-finite")
+    block.require_finite()
     return vec3(by_name[axis].value for axis in "xyz")
 
 
@@ -123,9 +121,7 @@ def find_parts(blocks: list[Block], forced: str | None, text: str) -> Parts:
 def _require_no_strays(rotation: Block, neighbours: list[Block], text: str) -> None:
     """A frame number before the value is harmless; a loose number that may be part of it is not."""
     if rotation.separator == "list" and len(rotation.rows) == 1:
-        raise Misplaced(
-            rotation.start, "A dash stands apart before this number; join it if it is a minus sign."
-        )
+        raise Misplaced(rotation.start, LOOSE_DASH)
     if rotation.labels:
         return
     for block in neighbours:
@@ -133,9 +129,8 @@ def _require_no_strays(rotation: Block, neighbours: list[Block], text: str) -> N
             continue
         last = block.numbers[-1]
         closed = text[last.start + len(last.text) :][:2].strip().startswith(("]", ":"))
-        is_length = last.text == str(len(rotation)) and text[: last.start].endswith(
-            "("
-        )  # a console's "(4) […]"
+        # A console prints the length first: "(4) […]".
+        is_length = last.text == str(len(rotation)) and text.endswith("(", 0, last.start)
         if not (closed or is_length) and block.context in ((), rotation.context):
             raise Misplaced(block.start, "It is not clear what this number belongs to.")
 

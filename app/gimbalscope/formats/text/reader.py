@@ -32,8 +32,7 @@ def read_pose(text: str, convention: Convention | None = None, options: ReadOpti
         raise Refused("kind", f"{options.kind!r} is no kind of input. Known: {', '.join(INPUT_KINDS)}.")
     if options.sequence is not None:
         EulerOrder.parse(options.sequence)
-    plain = lexer.plain_characters(text[: lexer.LONGEST_TEXT + 1])
-    lexer.require_modest(plain)
+    plain = lexer.prepared(text)
     lines = [(number, line) for number, line in enumerate(text.split("\n", 20), 1) if line.strip()]
     if len(lines) == 2 and table.is_header(lines[0][1]):
         text = plain = table.labelled_row(lines[1][1], lines[0][1], lines[1][0])
@@ -65,8 +64,7 @@ def read_pose(text: str, convention: Convention | None = None, options: ReadOpti
 
 def read_numbers(text: str, counts: tuple[int, ...], what: str) -> list[float]:
     """A plain list, such as a point, of one of the given lengths. Labelled x, y, z come in that order."""
-    plain = lexer.plain_characters(text[: lexer.LONGEST_TEXT + 1])
-    lexer.require_modest(plain)
+    plain = lexer.prepared(text)
     found: list[float] = []
     for decimal_comma in (True, False) if lexer.may_have_decimal_commas(plain) else (False,):
         try:

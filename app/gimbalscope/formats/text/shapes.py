@@ -47,7 +47,7 @@ class Setting:
 
 
 def context_has(block: Block, pattern: str) -> bool:
-    return bool(re.search(pattern, " ".join(word[-60:] for word in block.context[-5:]), re.IGNORECASE))
+    return bool(re.search(pattern, block.nearest_words, re.IGNORECASE))
 
 
 def kind_of(block: Block, forced: str | None = None) -> str | None:
@@ -70,9 +70,7 @@ def kind_of(block: Block, forced: str | None = None) -> str | None:
 
 
 def interpret(block: Block, kind: str, setting: Setting) -> Reading:
-    for number in block.numbers:
-        if not math.isfinite(number.value):
-            raise Misplaced(number.start, "The value holds NaN or infinity.", "not-finite")
+    block.require_finite()
     if kind == "matrix":
         return _matrix(block, setting)
     return _quaternion(block, setting) if kind == "quaternion" else _angles(block, kind, setting)
@@ -93,8 +91,7 @@ def other_settings(block: Block, kind: str, setting: Setting) -> Iterator[tuple[
 
 
 def _reading(value: Given, block: Block, setting: Setting, form: str, *findings: Finding | None) -> Reading:
-    rounding = min(number.rounding for number in block.numbers)
-    return Reading(value, setting.convention, form, rounding, findings=tuple(filter(None, findings)))
+    return Reading(value, setting.convention, form, block.rounding, findings=tuple(filter(None, findings)))
 
 
 def _stated_order(block: Block, setting: Setting) -> str | None:
@@ -110,7 +107,7 @@ def _quaternion(block: Block, setting: Setting) -> Reading:
     if setting.other_order:
         order = "xyzw" if order == "wxyz" else "wxyz"
     parts = QuaternionParts(**{name: number.value for name, number in zip(order, block.numbers, strict=True)})
-    finding = non_unit_finding(parts.wxyz, min(number.rounding for number in block.numbers))
+    finding = non_unit_finding(parts.wxyz, block.rounding)
     return _reading(parts, block, setting, f"quaternion ({', '.join(order)})", finding)
 
 
@@ -222,7 +219,7 @@ def _grid(block: Block, setting: Setting) -> tuple[Array, str]:
     habits, count = setting.habits, len(block)
     flat = np.array([number.value for number in block.numbers])
     widths = {len(row) for row in block.rows}
-    words = " ".join(word[-60:] for word in block.context[-5:])
+    words = block.nearest_words
     call = next((call for call in MATRIX_CALLS if re.search(call.name, words)), MatrixCall("", None, None))
     inner_lists = call.inner_lists or (setting.dialect.inner_lists if setting.dialect else "rows")
     if block.nested and len(widths) > 1:
@@ -260,8 +257,7 @@ def _matrix(block: Block, setting: Setting) -> Reading:
         cause = "It looks transposed" if transposed else "It may be a projection"
         raise Refused("not-affine", f"Read as {layout}, the matrix does not end in 0 0 0 1. {cause}.")
     linear = grid[:3, :3]
-    rounding = min(number.rounding for number in block.numbers)
-    parts = decompose(linear, rounding, repair=setting.options.repair)
+    parts = decompose(linear, block.rounding, repair=setting.options.repair)
     value = MatrixRows(
         mat3(linear if _stands_alone(linear) and not parts.scale else parts.rotation.to_matrix())
     )

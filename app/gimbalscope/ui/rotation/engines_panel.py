@@ -3,14 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from gimbalscope.core import CONVENTIONS, AxisChange, Pose
 from gimbalscope.formats.printing import STYLES, printed
-from gimbalscope.formats.writers import WRITERS, write_pose
+from gimbalscope.formats.writers import WRITERS
 from gimbalscope.model.rotation import shown_pose
-from gimbalscope.ui.store import Notice, Store
+from gimbalscope.ui.copying import copy_pose
+from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import Elided, Numbers, Text, column, row, section
 from gimbalscope.ui.widgets.controls import Chooser, IconButton
 
@@ -30,11 +30,7 @@ class _Engine(QWidget):
         self.setLayout(column(heading, self.numbers, spacing=0))
 
     def _copy(self, store: Store) -> None:
-        document = store.document
-        QGuiApplication.clipboard().setText(
-            write_pose(shown_pose(document), document.shown, self.convention.id)
-        )
-        store.notify(Notice(f"Copied as {WRITERS[self.convention.id].title}."))
+        copy_pose(store, shown_pose(store.document), self.convention.id)
 
 
 class EnginesPanel(QWidget):

@@ -6,8 +6,8 @@ from gimbalscope.core import AxisChange, Convention, Pose
 from gimbalscope.core.vectors import affine
 from gimbalscope.figures import posed
 from gimbalscope.figures.figure import Figure, Grab
-from gimbalscope.figures.scenery import signed
 from gimbalscope.figures.sketch import Canvas
+from gimbalscope.formats.numbers import axis_map_text
 from gimbalscope.formats.printing import printed
 from gimbalscope.model.forms import Forms
 from gimbalscope.model.rotation import shown_pose
@@ -107,5 +107,5 @@ class SideBySideView(RotationView):
         self._readouts[1].show_pose(change.pose(pose), self._other)
         self._matrix.show_matrix(change.world.to_matrix(), 0)
         ratio = "" if change.length_ratio == 1 else f" × {change.length_ratio:g}"
-        vector, axis = (signed(str(m)).replace(",", ", ") for m in (change.world, change.world.for_axes()))
-        self.rules.setText(f"point       ({vector}){ratio}\nquaternion  ({axis}), w\nmatrix      C·R·Cᵀ")
+        vector, axis = axis_map_text(change.world), axis_map_text(change.world.for_axes())
+        self.rules.setText(f"point       {vector}{ratio}\nquaternion  {axis}, w\nmatrix      C·R·Cᵀ")

@@ -11,7 +11,7 @@ from gimbalscope.figures import two_ways
 from gimbalscope.figures.drags import dragged_point, rounded_for_drag
 from gimbalscope.figures.figure import Figure, Grab
 from gimbalscope.figures.sketch import Canvas
-from gimbalscope.formats.numbers import angle_text, fixed
+from gimbalscope.formats.numbers import angle_text, fixed, true_minus
 from gimbalscope.formats.values import AxisAngle
 from gimbalscope.model import rotation
 from gimbalscope.model.forms import Forms
@@ -175,7 +175,7 @@ class TwoWaysView(RotationView):
         super().show_forms(forms)
         working = self.working = self._work_out()
         self.vector.show_values(working.vector)
-        self._product.setText(f"R = {forms.layout.product}".replace("-", "−"))
+        self._product.setText(true_minus(f"R = {forms.layout.product}"))
         for text, factor, field in zip(self._factors, working.factors, forms.layout.nesting, strict=True):
             text.show_matrix(factor, 2)
             text.parts[0].set_tone(AXIS_LETTERS[forms.layout.axis_of(field)])

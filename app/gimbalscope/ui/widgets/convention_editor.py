@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from gimbalscope.core import EULER_ORDERS
+from gimbalscope.formats.numbers import true_minus
 from gimbalscope.model import conventions
 from gimbalscope.model.own_convention import LONGEST_NAME
 from gimbalscope.ui.store import Edit, Store
 from gimbalscope.ui.widgets.basics import Text, column, frame, row
 from gimbalscope.ui.widgets.controls import Chooser, IconButton, Segments, button
 
-_AXIS_NAMES = {sign + letter: sign.replace("-", "−") + letter for letter in "XYZ" for sign in "+-"}
+_AXIS_NAMES = {sign + letter: true_minus(sign + letter) for letter in "XYZ" for sign in "+-"}
 
 
 class ConventionEditor(QWidget):

@@ -127,13 +127,18 @@ class NumberField(QLineEdit):
             return  # half typed
         self._emit(value)
 
+    def _take_back(self) -> None:
+        """Undoes whatever was applied while typing."""
+        if self._before_typing is not None:
+            self._emit(self._before_typing)
+            self._store.cancel(self._gesture)
+
     def _finish(self) -> None:
         if self._before_typing is not None:
             try:
                 self._parse(self.text())
             except Refused as refusal:
-                self._emit(self._before_typing)
-                self._store.cancel(self._gesture)
+                self._take_back()
                 self._set_invalid(True)
                 self.failed.emit(str(refusal))
                 return
@@ -189,9 +194,7 @@ class NumberField(QLineEdit):
             self._emit(round(self.value + steps * self.step, 9))
             self.show_value(self.value)
         elif event.key() == Qt.Key.Key_Escape:
-            if self._before_typing is not None:
-                self._emit(self._before_typing)
-                self._store.cancel(self._gesture)
+            self._take_back()
             self.show_value(self.value)
             self.escaped.emit()
             self.clearFocus()

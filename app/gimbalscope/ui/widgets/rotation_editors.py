@@ -54,6 +54,7 @@ class EulerEditor(QWidget):
         grid = _grid()
         for index, (name, slider, field) in enumerate(zip(self._names, self.sliders, fields, strict=True)):
             field.setFixedWidth(84)
+            slider.marks = (-180, -90, 0, 90, 180)
             slider.moved.connect(partial(self._slide, index))
             for place, widget in enumerate((name, slider, field)):
                 grid.addWidget(widget, index, place)
@@ -84,7 +85,7 @@ class EulerEditor(QWidget):
             axis, field = layout.axis_of(index), layout.fields[index]
             name.show_axis(axis, "" if field.upper() == AXIS_LETTERS[axis] else field)
             self.group.fields[index].setAccessibleName(f"Euler {field}")
-            slider.axis, slider.marks = axis, (-180, -90, 0, 90, 180)
+            slider.axis = axis
             slider.update()
         self._note.setText("" if forms.sequence or not self.order else f"as in {forms.convention.name[:16]}")
         if self.order:

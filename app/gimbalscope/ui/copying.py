@@ -1,0 +1,15 @@
+"""Puts a pose on the clipboard, and says in whose axes."""
+
+from PySide6.QtGui import QGuiApplication
+
+from gimbalscope.core import CONVENTIONS, Pose
+from gimbalscope.core.axis_change import Role
+from gimbalscope.formats.writers import WRITERS, write_pose
+from gimbalscope.ui.store import Notice, Store
+
+
+def copy_pose(store: Store, pose: Pose, writer_id: str, role: Role = "object") -> None:
+    convention, writer = store.document.shown, WRITERS[writer_id]
+    QGuiApplication.clipboard().setText(write_pose(pose, convention, writer_id, role))
+    axes = CONVENTIONS[writer.convention] if writer.convention else convention
+    store.notify(Notice(f"Copied as {writer.title}, in {axes.name}'s axes."))
