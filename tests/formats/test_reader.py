@@ -342,6 +342,7 @@ def test_any_text_gives_a_rotation_or_a_named_refusal(text):
         assert math.hypot(*reading.rotation.to_wxyz()) == pytest.approx(1)
 
 
-def test_an_unnamed_matrix_that_contradicts_a_quaternion():
-    reading = read("1 0 0 0 1 0 0 0 1 q: (0 1 0 0)", "ros")
+@pytest.mark.parametrize("text", ["1 0 0 0 1 0 0 0 1 q: (0 1 0 0)", "(0 1 0 0) 1 0 0 0 1 0 0 0 1"])
+def test_an_unnamed_matrix_that_contradicts_a_quaternion(text):
+    reading = read(text, "ros")
     assert [(finding.kind, finding.size) for finding in reading.findings] == [("conflict", 180)]

@@ -110,6 +110,8 @@ def find_parts(blocks: list[Block], forced: str | None, text: str) -> Parts:
         raise Misplaced(
             twins[0].start, "The text holds more than one rotation. Give one at a time.", "several"
         )
+    # A bare quaternion beside a rotation in another form is checked against it, not passed over.
+    rotations += [(b, "quaternion") for b in unnamed if named and kind_of(b) == "quaternion"]
     _require_no_strays(best, unnamed if not named else by_role["rotation"], text)
     vectors = {role: [b for b in by_role[role] if len(b) > 1] for role in ("position", "scale")}
     position, scale = (
