@@ -64,3 +64,20 @@ def exact_angle(a, b):
     w, *vector = map(mpmath.mpf, a)
     w, *vector = exact_product([w] + [-part for part in vector], list(map(mpmath.mpf, b)))
     return float(2 * mpmath.atan2(mpmath.norm(vector), abs(w)))
+
+
+SAMPLES = ROOT.parent / "shared/samples"
+
+
+def samples_in(*folders):
+    """Other people's files, which the project does not hold. Without them their tests are skipped."""
+    index = SAMPLES / "expected.json"
+    return [
+        name
+        for name in (json.loads(index.read_bytes()) if index.exists() else ())
+        if name.split("/")[0] in folders
+    ]
+
+
+def sample(name):
+    return SAMPLES / name, json.loads((SAMPLES / "expected.json").read_bytes())[name]

@@ -45,6 +45,16 @@ def test_links(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_version_1_opens_whole():
-    path = DATA / "version-1.gimbal"
-    assert json.loads(file.encode(file.load(path)))["document"] == json.loads(path.read_bytes())["document"]
+def leaves(value, path=()):
+    if isinstance(value, dict | list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return {leaf: v for key, part in items for leaf, v in leaves(part, (*path, key)).items()}
+    return {} if value is None else {path: value}
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("version-*.gimbal")), ids=lambda path: path.stem)
+def test_each_version_opens_whole(path):
+    stored = leaves(json.loads(path.read_bytes())["document"])
+    moved = {("scene", "nodes", 0, "lens", "scale_factor"): ("scene", "window", "scale_factor")}
+    opened = leaves(json.loads(file.encode(file.load(path)))["document"])
+    assert {key: opened.get(moved.get(key, key)) for key in stored} == stored

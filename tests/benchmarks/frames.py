@@ -1,9 +1,11 @@
 """A frame while dragging, from the mouse event to the swap, against an empty OpenGL window."""
 
 import math
+import random
 import statistics
 import time
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtTest import QSignalSpy, QTest
@@ -11,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 import virtual_display
 from gimbalscope.core.vectors import transform_points
+from gimbalscope.formats.values import EulerAngles
+from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node, Scene
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
 
@@ -62,21 +66,37 @@ def alone(widget, size):
     QTest.qWait(100)
 
 
+def crowded_scene():
+    """A thousand small boxes, each a child of an earlier one; dragging the first moves them all."""
+    rng, nodes = random.Random(1), [Document().scene.nodes[0]]
+    for number in range(2, 1001):
+        at = (5, 0, 0) if number == 2 else tuple(rng.uniform(-5, 5) for _ in range(3))
+        turn = GivenRotation("math", EulerAngles((rng.uniform(0, 90), 0, 0)))
+        node = Node(number, f"Box {number}", GivenVector("math", at), turn, "box")
+        first = replace(node, scale=GivenVector("math", (0.15,) * 3))
+        nodes.append(first if number == 2 else replace(node, parent=rng.randrange(2, number)))
+    return Document(scene=Scene(tuple(nodes)))
+
+
 def run():
     virtual_display.use()
     request_opengl()
     application = QApplication([])
     theme.prepare_application()
     offscreen()
-    from gimbalscope.model.file import Place
+    from gimbalscope.model.file import Contents, Place
     from gimbalscope.ui.window import MainWindow
 
+    plain, crowd = Document(), crowded_scene()
     drags = {
-        "Rotation: a ring": (Place("rotation", "gimbal"), "ring:0"),
-        "Rotation: the model": (Place("rotation", "gimbal"), "model"),
-        "Rotation: the vector": (Place("rotation", "two-ways"), "vector"),
-        "Camera: the probe": (Place("camera"), "probe"),
-        "Camera: the camera": (Place("camera"), "camera"),
+        "Rotation: a ring": (plain, Place("rotation", "gimbal"), "ring:0"),
+        "Rotation: the model": (plain, Place("rotation", "gimbal"), "model"),
+        "Rotation: the vector": (plain, Place("rotation", "two-ways"), "vector"),
+        "Hierarchy: a gizmo": (plain, Place("hierarchy"), "move:2"),
+        "Hierarchy: 1,000 nodes": (crowd, Place("hierarchy", node=2), "move:2"),
+        "Camera: the probe": (plain, Place("camera"), "probe"),
+        "Camera: the camera": (plain, Place("camera"), "camera"),
+        "Camera: 1,000 nodes": (crowd, Place("camera"), "camera"),
     }
     empty, window = Empty(), MainWindow()
     for size in SIZES:
@@ -85,8 +105,8 @@ def run():
             alone(empty, size)
             times["Empty window"].append(frame_time(empty, lambda _: empty.update()))
             empty.hide()
-            for name, (place, key) in drags.items():
-                window.go_to(place)
+            for name, (document, place, key) in drags.items():
+                window.files.adopt("Open", Contents(place=place, document=document))
                 alone(window, size)
                 times[name].append(drag_time(window.workspace.current_viewport(), key))
             window.hide()
@@ -94,7 +114,7 @@ def run():
         for name, seconds in times.items():
             median = statistics.median(seconds)
             ratio = median / statistics.median(times["Empty window"])
-            print(f"  {name:<22}{1000 * median:6.1f} ms {ratio:5.2f}×")
+            print(f"  {name:<26}{1000 * median:6.1f} ms {ratio:5.2f}×")
 
     alone(window, SIZES[0])
     swaps, start = QSignalSpy(window.workspace.current_viewport().frameSwapped), time.process_time()

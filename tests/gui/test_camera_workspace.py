@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 
 from driver import centre_of, coloured, handle_pixels, picture
 from gimbalscope.core import CONVENTIONS
+from gimbalscope.model.examples import load_example
 
 
 @pytest.fixture
 def user(user):
-    user.key(Qt.Key_2, Qt.ControlModifier)
+    user.click("Camera")
     return user
 
 
@@ -124,17 +125,19 @@ def test_pasting_a_point_and_a_pose(user):
     assert user.text("Probe in World") == "2.0000 0.0000 0.0000"
     user.paste("P=0 Y=90 R=0")
     assert user.text("Probe in Screen") == "960.00 540.00"
+    user.click("Pose")
     user.click("Camera position y")
     user.paste("-1, 0, 0")
     assert user.text("Probe in Clip").endswith(" 3.0000")
 
 
 def test_the_cameras_planes_cut_nothing_in_other_views(user):
-    user.key(Qt.Key_1, Qt.ControlModifier)
+    user.click("Rotation")
     before = picture(user.find("Gimbal view"))
-    user.key(Qt.Key_2, Qt.ControlModifier)
+    user.click("Camera")
+    user.click("Pose")
     user.type("Euler yaw", "120")
-    user.key(Qt.Key_1, Qt.ControlModifier)
+    user.click("Rotation")
     assert (picture(user.find("Gimbal view")) == before).all()
 
 
@@ -160,3 +163,75 @@ def test_a_pixel_on_the_edge_is_not_negative_zero(user):
     user.choose("Projection", "Orthographic")
     place_probe(user, 0, -2.500001, -5)
     assert "(960.00, 0.00)" in [label.text for label in user.find("Screen").figure().labels]
+
+
+def test_clicking_the_screen_casts_a_ray(user):
+    user.choose("Convention", "Bevy")
+    corner, size = image_frame(user)
+    user.click("Screen", corner + size * (0.5, 0.9))
+    assert "Camera::viewport_to_world" in user.words()
+    assert "the ground" in user.text("Viewport to world ray")
+    for name in ("World", "NDC"):
+        assert coloured(picture(user.find(name)), user.store.palette.ray, 30).sum() > 30
+    user.type("Pixel y", "540")
+    user.type("Pixel x", "960")
+    assert "Origin (0, 0, -1) Direction (0, 0, -1) Hits nothing" in user.text("Viewport to world ray")
+    user.type("Pixel x", "600")
+    user.type("Pixel y", "730")
+    assert "Hits Box" in user.text("Viewport to world ray")
+    user.click("Put the probe at the hit")
+    assert "Returns (600, 730)" in user.text("World to viewport")
+
+
+def test_split_screen_pixels(user):
+    user.window.files.adopt("Open", load_example("split-screen"))
+    user.type("Scale UI", "3")
+    user.type("Pixel x", "720")
+    assert user.text("Pixel in each kind") == "Physical (1440, 540) Logical (720, 270) UI (80, 90)"
+    assert "Logical size 480 × 540" in user.text("Viewport sizes")
+    view = user.find("Screen")
+    user.click(view, (view.width() * 0.3, view.height() * 0.6))
+    assert user.find("Chosen camera").currentText() == "Left player"
+
+
+def test_sprites_are_layered_by_z(user):
+    user.window.files.adopt("Open", load_example("two-d"))
+    for x, top in ((560, "Back"), (600, "Middle"), (800, "Front")):
+        user.type("Pixel x", str(x))
+        assert f"Hits {top}" in user.text("Viewport to world ray")
+    assert user.text("Viewport to 2D world") == "World x, y (160, -90)"
+
+
+@pytest.mark.parametrize(
+    ("convention", "hand"), [("OpenGL", "left"), ("Bevy", "right"), ("Vulkan", "right"), ("Direct3D", "left")]
+)
+def test_the_handedness_of_ndc(user, convention, hand):
+    user.choose("Convention", convention)
+    user.click("Spaces")
+    assert f"  {hand}  " in next(
+        line for line in user.find("Spaces compared").text().splitlines() if line.startswith("NDC")
+    )
+
+
+def test_the_depth_plots(user):
+    user.window.files.adopt("Open", load_example("z-fighting"))
+    assert "standard, 24-bit 0.99800998 149 µm 13 m" in user.text("Depth buffers")
+    assert user.find("Depth resolution").chart.curves
+
+
+def test_a_pasted_projection_is_decoded_and_the_other_reading_offered(user):
+    user.choose("Convention", "Unity")
+    user.paste("[0.97528 0 0 0] [0 1.73205 0 0] [0 0 -1.00060 -0.60018] [0 0 -1 0]")
+    assert (user.text("Plane near"), user.text("Field of view")) == ("0.3", "60°")
+    user.click("Depth 0 to 1: near 0.59982, far 1000.3")
+    assert user.text("Plane near") == "0.59982"
+
+
+def test_a_distorted_probe_is_drawn_at_its_pixel(user):
+    user.choose("Convention", "OpenCV")
+    corner, size = image_frame(user)
+    user.type("Distortion k1", "5")
+    gain = 935.307436 * 1.25
+    assert drawn_probe(user, "Screen") == pytest.approx(
+        corner + size * (0.5 + 0.2 * gain / 1920, 0.5 - 0.1 * gain / 1080), abs=1
+    )

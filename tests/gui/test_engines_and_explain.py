@@ -82,7 +82,7 @@ def test_a_convention_of_ones_own(user, tmp_path):
 
 def test_two_pastes_are_explained(user, qtbot):
     user.choose("Convention", "Godot")
-    user.key(Qt.Key_3, Qt.ControlModifier)
+    user.click("Explain")
     user.paste("0 0 -1 0 1 0 1 0 0")
     assert "Paste B" in user.words()
     user.paste("0 0 1 0 1 0 -1 0 0")
@@ -102,7 +102,7 @@ def test_two_pastes_are_explained(user, qtbot):
 
 
 def test_typed_text_that_cannot_be_read_stays(user, qtbot):
-    user.key(Qt.Key_3, Qt.ControlModifier)
+    user.click("Explain")
     user.type("Text B", "1 2", finish=None)
     qtbot.waitUntil(lambda: not user.workspace.busy)
     assert "B: Found 2 numbers" in user.words()

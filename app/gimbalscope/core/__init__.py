@@ -5,15 +5,24 @@ from gimbalscope.core.axes import AxisMap
 from gimbalscope.core.axis_change import AxisChange
 from gimbalscope.core.camera import Camera, Orthographic, Perspective, Pinhole, Viewport
 from gimbalscope.core.convention import Convention
+from gimbalscope.core.depth import DepthBuffer
 from gimbalscope.core.engines import CONVENTIONS, get_convention
 from gimbalscope.core.euler import EULER_ORDERS, EulerOrder
 from gimbalscope.core.euler_layout import EulerLayout
 from gimbalscope.core.findings import Finding, Refused
+from gimbalscope.core.hierarchy import Tree
 from gimbalscope.core.matrices import inspect_matrix
 from gimbalscope.core.pose import Pose
 from gimbalscope.core.projection import Projection, project
 from gimbalscope.core.quaternion import Quaternion
 from gimbalscope.core.rotation import Rotation
+from gimbalscope.core.unprojection import (
+    ndc_to_world,
+    viewport_to_world,
+    viewport_to_world_2d,
+    world_to_ndc,
+    world_to_viewport,
+)
 
 __all__ = [
     "CONVENTIONS",
@@ -22,6 +31,7 @@ __all__ = [
     "AxisMap",
     "Camera",
     "Convention",
+    "DepthBuffer",
     "EulerLayout",
     "EulerOrder",
     "Finding",
@@ -33,9 +43,15 @@ __all__ = [
     "Quaternion",
     "Refused",
     "Rotation",
+    "Tree",
     "Viewport",
     "batch",
     "get_convention",
     "inspect_matrix",
+    "ndc_to_world",
     "project",
+    "viewport_to_world",
+    "viewport_to_world_2d",
+    "world_to_ndc",
+    "world_to_viewport",
 ]

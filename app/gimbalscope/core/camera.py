@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from gimbalscope.core.convention import CameraRules, Convention
 from gimbalscope.core.findings import Refused
 from gimbalscope.core.rotation import Rotation
-from gimbalscope.core.vectors import Array, Vec3, affine, require_finite
+from gimbalscope.core.vectors import Array, Mat3, Vec3, affine, require_finite, vec3
 
 # Keeps every product of a projection far from overflow.
 _LARGEST = 1e30
@@ -75,12 +75,15 @@ class Pinhole:
         _require_positive(self.fx, "focal length fx")
         _require_positive(self.fy, "focal length fy")
         require_finite((self.cx, self.cy, *self.distortion), "lens")
+        if max(map(abs, (self.cx, self.cy, *self.distortion))) >= _LARGEST:
+            raise Refused("lens", f"The lens's numbers must lie within ±{_LARGEST:g}.")
         if any(self.distortion[5:]):
             raise Refused("lens", "Only the distortion coefficients k1, k2, p1, p2 and k3 are supported.")
         _require_positive(self.near, "near distance of a pinhole camera")
         _require_depths(self.near, self.far)
 
-    def distort(self, u: float, v: float) -> tuple[float, float]:
+    def distort(self, u: Any, v: Any) -> tuple[Any, Any]:
+        """For floats or arrays."""
         k1, k2, p1, p2, k3 = (*self.distortion, 0.0, 0.0, 0.0, 0.0, 0.0)[:5]
         r = u * u + v * v
         gain = 1 + r * (k1 + r * (k2 + r * k3))
@@ -88,6 +91,27 @@ class Pinhole:
             u * gain + 2 * p1 * u * v + p2 * (r + 2 * u * u),
             v * gain + p1 * (r + 2 * v * v) + 2 * p2 * u * v,
         )
+
+    def fold_radius(self) -> float:
+        """Beyond this the radial terms turn the image back on itself. Infinite if they never do."""
+        k1, k2, _, _, k3 = (*self.distortion, 0.0, 0.0, 0.0, 0.0, 0.0)[:5]
+        roots = np.roots([k if abs(k) > 1e-30 else 0.0 for k in (7 * k3, 5 * k2, 3 * k1, 1)])
+        return math.sqrt(min((r.real for r in roots if abs(r.imag) < 1e-12 and r.real > 0), default=math.inf))
+
+    def undistort(self, u: float, v: float) -> tuple[float, float]:
+        """By Newton's method, to full precision. Refuses a pixel that no ray inside the fold reaches."""
+        target, fold = np.array([u, v]), self.fold_radius()
+        guess = target * min(1.0, 0.7 * fold / (math.hypot(u, v) or 1.0))
+        with np.errstate(all="ignore"):
+            for _ in range(60):
+                # An imaginary step gives a polynomial's derivative exactly.
+                stepped = np.array(self.distort(*(guess[:, None] + 1e-20j * np.eye(2))))
+                (a, b), (c, d) = stepped.imag * 1e20
+                miss = stepped.real[:, 0] - target
+                if math.hypot(*miss) <= 1e-14 * (1 + math.hypot(u, v)) and math.hypot(*guess) <= fold:
+                    return float(guess[0]), float(guess[1])
+                guess = guess - np.array([[d, -b], [-c, a]]) @ miss / (a * d - b * c)
+        raise Refused("distortion", "No ray lands on this pixel: the distortion folds back before it.")
 
 
 Lens: TypeAlias = Perspective | Orthographic | Pinhole
@@ -118,6 +142,32 @@ class ImagePlane(NamedTuple):
     shift_x: float = 0.0
     shift_y: float = 0.0
 
+    @staticmethod
+    def from_intrinsics(
+        fx: float, fy: float, cx: float, cy: float, width: float, height: float
+    ) -> ImagePlane:
+        return ImagePlane(
+            2 * fx / width, 2 * fy / height, (2 * cx + 1) / width - 1, 1 - (2 * cy + 1) / height
+        )
+
+    def intrinsics(self, width: float, height: float) -> tuple[float, float, float, float]:
+        centre = ((1 + self.shift_x) * width - 1) / 2, ((1 - self.shift_y) * height - 1) / 2
+        return self.gain_x * width / 2, self.gain_y * height / 2, *centre
+
+    def fields_of_view(self) -> tuple[float, float]:
+        gain_x, gain_y, shift_x, shift_y = self
+        return (
+            math.atan((1 - shift_x) / gain_x) + math.atan((1 + shift_x) / gain_x),
+            math.atan((1 - shift_y) / gain_y) + math.atan((1 + shift_y) / gain_y),
+        )
+
+    def focal_length(self, sensor_width: float) -> float:
+        return self.gain_x * sensor_width / 2
+
+    @property
+    def aspect(self) -> float:
+        return self.gain_y / self.gain_x
+
 
 @dataclass(frozen=True, slots=True)
 class Camera:
@@ -128,6 +178,7 @@ class Camera:
     position: Vec3 = (0.0, 0.0, 0.0)
     rotation: Rotation = field(default_factory=Rotation)
     viewport: Viewport = field(default_factory=Viewport)
+    stretch: Mat3 | None = None  # scale or shear in its own axes, for an engine that keeps them
 
     def __post_init__(self) -> None:
         require_finite(self.position, "camera's position")
@@ -151,8 +202,7 @@ class Camera:
     def image_plane(self) -> ImagePlane:
         lens, width, height = self.lens, self.viewport.width, self.viewport.height
         if isinstance(lens, Pinhole):
-            shift = (2 * lens.cx + 1) / width - 1, 1 - (2 * lens.cy + 1) / height
-            return ImagePlane(2 * lens.fx / width, 2 * lens.fy / height, *shift)
+            return ImagePlane.from_intrinsics(lens.fx, lens.fy, lens.cx, lens.cy, width, height)
         if isinstance(lens, Orthographic):
             return ImagePlane(2 / lens.height * height / width, 2 / lens.height)
         gain = 1 / math.tan(lens.fov / 2)
@@ -162,15 +212,22 @@ class Camera:
 
     def fields_of_view(self) -> tuple[float, float]:
         """Horizontal and vertical, in radians, for a lens that is not orthographic."""
-        gain_x, gain_y, shift_x, shift_y = self.image_plane()
-        return (
-            math.atan((1 - shift_x) / gain_x) + math.atan((1 + shift_x) / gain_x),
-            math.atan((1 - shift_y) / gain_y) + math.atan((1 + shift_y) / gain_y),
-        )
+        return self.image_plane().fields_of_view()
+
+    def eye_from_offset(self, offset: Vec3) -> Vec3:
+        """Eye space is (right, up, distance along the look axis), the same for every engine."""
+        body = self.rotation.inverse().apply(offset)
+        return self.rules.body_axes.apply(vec3(np.linalg.solve(self.stretch, body)) if self.stretch else body)
+
+    def offset_from_eye(self, eye: Vec3) -> Vec3:
+        body = self.rules.body_axes.inverse().apply(eye)
+        return self.rotation.apply(vec3(np.dot(self.stretch, body)) if self.stretch else body)
 
     def eye_from_world(self) -> Array:
-        """Eye space is (right, up, distance along the look axis), the same for every engine."""
-        linear = self.rules.body_axes.to_matrix() @ self.rotation.to_matrix().T
+        body = self.rotation.to_matrix().T
+        linear = self.rules.body_axes.to_matrix() @ (
+            np.linalg.solve(self.stretch, body) if self.stretch else body
+        )
         return affine(linear, -linear @ self.position)
 
     def view_from_world(self) -> Array:

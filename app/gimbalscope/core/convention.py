@@ -1,12 +1,21 @@
 """The shape of an engine's record. The records themselves are in `engines`."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
 
 from gimbalscope.core.axes import AxisMap
 from gimbalscope.core.euler_layout import EulerLayout
 
 RayStart: TypeAlias = Literal["eye", "near"]
+
+
+class Calls(NamedTuple):
+    """The engine's names for the other conversions; empty where it has none."""
+
+    to_ray: str = ""
+    to_2d: str = ""
+    to_ndc: str = ""
+    from_ndc: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +41,9 @@ class CameraRules:
     at_eye_plane: Literal["undefined", "centre", "depth-one"] = "undefined"
     behind_test: str = "Test the view depth or clip w before dividing."
     orthographic_caveat: str = ""
+    calls: Calls = field(default_factory=Calls)
+    whole_pixel_rays: bool = False  # the pixel is truncated before its ray is made
+    keeps_camera_scale: bool = False  # in the view matrix
 
 
 @dataclass(frozen=True, slots=True)

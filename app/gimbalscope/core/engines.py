@@ -6,7 +6,7 @@ from math import radians
 from types import MappingProxyType
 
 from gimbalscope.core.axes import SAME_AXES, AxisMap
-from gimbalscope.core.convention import CameraRules, Convention
+from gimbalscope.core.convention import Calls, CameraRules, Convention
 from gimbalscope.core.euler import EulerOrder
 from gimbalscope.core.euler_layout import EulerLayout, Pole
 from gimbalscope.core.findings import Refused
@@ -29,10 +29,27 @@ def _yaw_pitch_roll(axes: AxisMap) -> EulerLayout:
 
 
 _OPENGL = CameraRules(
-    "OpenGL", _Y_UP_RIGHT_HANDED, _Y_UP_RIGHT_HANDED, (-1, 1), screen_y_down=False, call="glm::project"
+    "OpenGL",
+    _Y_UP_RIGHT_HANDED,
+    _Y_UP_RIGHT_HANDED,
+    (-1, 1),
+    screen_y_down=False,
+    call="glm::project",
+    calls=Calls("glm::unProject, at two depths", "glm::unProject"),
 )
 _DIRECT3D = CameraRules(
-    "Direct3D", _Y_UP_LEFT_HANDED, _Y_UP_LEFT_HANDED, (0, 1), screen_y_down=True, call="XMVector3Project"
+    "Direct3D",
+    _Y_UP_LEFT_HANDED,
+    _Y_UP_LEFT_HANDED,
+    (0, 1),
+    screen_y_down=True,
+    call="XMVector3Project",
+    calls=Calls(
+        "XMVector3Unproject, at two depths",
+        "XMVector3Unproject",
+        "XMVector3TransformCoord",
+        "XMVector3TransformCoord, by the inverse",
+    ),
 )
 _OPENCV = CameraRules(
     "OpenCV",
@@ -41,6 +58,7 @@ _OPENCV = CameraRules(
     None,
     screen_y_down=True,
     call="cv::projectPoints",
+    calls=Calls("cv::undistortPoints"),
     ndc_y_down=True,
     adds_viewport_offset=False,
     integer_pixel_centres=True,
@@ -65,6 +83,12 @@ _RECORDS = (
             owner="Unity",
             body_axes=_Y_UP_LEFT_HANDED,
             call="Camera.WorldToScreenPoint",
+            calls=Calls(
+                "Camera.ScreenPointToRay",
+                "Camera.ScreenToWorldPoint, z = near",
+                "Matrix4x4.MultiplyPoint",
+                "Matrix4x4.MultiplyPoint, by the inverse",
+            ),
             behind_test="Test that the z it returns is positive.",
         ),
         column_major=True,
@@ -95,6 +119,8 @@ _RECORDS = (
             depth_range=(1, 0),
             infinite_far=True,
             call="ProjectWorldToScreen",
+            calls=Calls("DeprojectScreenToWorld", "DeprojectScreenToWorld"),
+            whole_pixel_rays=True,
             failure="behind-error",
             orthographic_caveat="Unreal's orthographic projection has not been checked against the engine.",
         ),
@@ -117,6 +143,13 @@ _RECORDS = (
             screen_y_down=True,
             logical_pixels=True,
             call="Camera::world_to_viewport",
+            calls=Calls(
+                "Camera::viewport_to_world",
+                "Camera::viewport_to_world_2d",
+                "Camera::world_to_ndc",
+                "Camera::ndc_to_world",
+            ),
+            keeps_camera_scale=True,
             failure="depth-error",
         ),
         column_major=True,
@@ -135,6 +168,7 @@ _RECORDS = (
             adds_viewport_offset=False,
             ray_starts=("eye", "near"),
             call="Camera3D.unproject_position",
+            calls=Calls("project_ray_origin, project_ray_normal", "Camera3D.project_position, at near"),
             behind_test="Call is_position_behind first.",
         ),
         origin_after_basis=True,
@@ -153,6 +187,9 @@ _RECORDS = (
             adds_viewport_offset=False,
             ray_starts=("eye", "eye"),
             call="CSS2DRenderer",
+            calls=Calls(
+                "Raycaster.setFromCamera", "Vector3.unproject, z = -1", "Vector3.project", "Vector3.unproject"
+            ),
             failure="depth-hidden",
         ),
         column_major=True,
@@ -178,6 +215,7 @@ _RECORDS = (
             adds_viewport_offset=False,
             ray_starts=("eye", "near"),
             call="world_to_camera_view, times the resolution,",
+            calls=Calls("region_2d_to_origin_3d, …_vector_3d", "region_2d_to_location_3d"),
             at_eye_plane="centre",
             behind_test="Test that the z it returns is positive.",
         ),
@@ -229,6 +267,7 @@ _RECORDS = (
             ndc_y_down=True,
             screen_y_down=True,
             call="glm::projectZO",
+            calls=Calls("glm::unProjectZO, at two depths", "glm::unProjectZO"),
         ),
         column_major=True,
     ),

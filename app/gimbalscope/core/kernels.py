@@ -188,3 +188,15 @@ def angle_between(a: Parts, b: Parts, ops: Ops) -> Any:
         (aw, -ax, -ay, -az), (sign * bw - aw, sign * bx - ax, sign * by - ay, sign * bz - az)
     )
     return 2 * ops.atan2(ops.sqrt(x * x + y * y + z * z), abs(dot))
+
+
+def slerp(a: Parts, b: Parts, t: Any, ops: Ops) -> Four:
+    """Along the arc from a to b as given, so the long way if their dot product is negative.
+
+    Written as a·(a⁻¹b)ᵗ, which needs no special case for close inputs. From q to -q it turns about X.
+    """
+    w, x, y, z = multiply((a[0], -a[1], -a[2], -a[3]), b)
+    sine = ops.hypot(ops.hypot(x, y), z)
+    angle, no_axis = t * ops.atan2(sine, w), sine == 0
+    factor = ops.sin(angle) / (sine + no_axis)
+    return multiply(a, (ops.cos(angle), (x + no_axis) * factor, y * factor, z * factor))

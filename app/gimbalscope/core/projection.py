@@ -44,7 +44,7 @@ def project(point: Sequence[float], camera: Camera) -> Projection:
     offset = vec3(a - b for a, b in zip(point, camera.position, strict=True))
     if not max(map(abs, offset)) < 1e100:
         raise Refused("range", "The point is more than 1e100 from the camera.")
-    eye = rules.body_axes.apply(camera.rotation.inverse().apply(offset))
+    eye = camera.eye_from_offset(offset)
     if abs(eye[2]) <= max(1e-15 * math.hypot(*offset), 1e-100):
         eye = (eye[0], eye[1], 0.0)  # in the plane of the eye, but for rounding
     view = rules.view_axes.inverse().apply(eye)
@@ -72,7 +72,7 @@ def project(point: Sequence[float], camera: Camera) -> Projection:
         findings.append(Finding("infinite-far", message))
     if rules.orthographic_caveat and not camera.divides:
         findings.append(Finding("unverified", rules.orthographic_caveat))
-    ray = None if error else _ray(camera, eye)
+    ray = None if error else ray_through(camera, eye)
     return Projection(view, eye[2], clip, ndc, unit, screen, ray, tag, not rejection, error, tuple(findings))
 
 
@@ -171,7 +171,7 @@ def _rejection(camera: Camera, distance: float, image: Pair | None) -> Finding |
     return Finding("outside", f"The point is outside the image: {places}.", max(beyond.values()))
 
 
-def _ray(camera: Camera, eye: Vec3) -> Ray | None:
+def ray_through(camera: Camera, eye: Vec3) -> Ray | None:
     """The forward ray on the point's line of sight."""
     right, up, distance = eye
     start = camera.lens.near if camera.rules.ray_starts[not camera.divides] == "near" else 0.0
@@ -181,7 +181,6 @@ def _ray(camera: Camera, eye: Vec3) -> Ray | None:
         return None
     else:
         slope = (right / distance, up / distance, 1.0)
-        origin, direction = vec3(start * part for part in slope), vec3(normalised(slope, "ray"))
-    body_from_eye = camera.rules.body_axes.inverse()
-    origin, direction = (camera.rotation.apply(body_from_eye.apply(v)) for v in (origin, direction))
-    return Ray(vec3(np.add(origin, camera.position)), direction)
+        origin, direction = vec3(start * part for part in slope), slope
+    along = vec3(normalised(camera.offset_from_eye(direction), "ray"))
+    return Ray(vec3(np.add(camera.offset_from_eye(origin), camera.position)), along)

@@ -19,6 +19,19 @@ class Solid(NamedTuple):
     planes: Array | None  # rows p; what has p·(x, y, z, 1) < 0 is cut away
 
 
+class Crowd(NamedTuple):
+    """One mesh in many places, drawn at once."""
+
+    mesh: Mesh
+    space_from_mesh: Array  # (n, 4, 4), affine, and free to shear or mirror
+    tints: Array  # (n, 4)
+    clip_from_space: Array
+    light_from_space: Array
+    planes: Array | None
+    # k1, k2, p1, p2, k3 and the largest r², if the space is a distorting camera's (right, up, distance).
+    distortion: tuple[float, ...] = ()
+
+
 class Label(NamedTuple):
     text: str
     at: Pixel
@@ -41,6 +54,7 @@ class Figure:
     height: float
     background: str
     solids: list[Solid] = field(default_factory=list)
+    crowds: list[Crowd] = field(default_factory=list)
     # Triangle corners: clip position and colour. The backdrop lies behind everything.
     backdrop: list[Array] = field(default_factory=list)
     fills: list[Array] = field(default_factory=list)

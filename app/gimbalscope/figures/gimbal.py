@@ -9,7 +9,6 @@ from gimbalscope.core import Rotation
 from gimbalscope.core.euler import wrapped
 from gimbalscope.core.vectors import AXIS_LETTERS, Array, affine, cross
 from gimbalscope.figures import meshes, scenery
-from gimbalscope.figures.aircraft import aircraft
 from gimbalscope.figures.figure import Figure
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.palette import mix
@@ -62,11 +61,10 @@ def gimbal_figure(canvas: Canvas, forms: Forms, *, radians: bool = False) -> Fig
         if is_active:
             _dial(world, forms, ring, colour)
     _fittings(world, nested)
-    body = forms.rotation.to_matrix() @ axes.to_matrix().T
-    world.within(body).solid(
-        aircraft(palette.hull), mix("#ffffff", palette.accent, 0.3 * (canvas.active == MODEL))
-    )
-    shadow.within(body).solid(aircraft(palette.hull), palette.shadow, lit=False)
+    mesh, body_from_mesh = scenery.model_parts(world, forms.convention)
+    body = forms.rotation.to_matrix() @ body_from_mesh
+    world.within(body).solid(mesh, mix("#ffffff", palette.accent, 0.3 * (canvas.active == MODEL)))
+    shadow.within(body).solid(mesh, palette.shadow, lit=False)
     world.handle(MODEL, (0, 0, 0), max(MODEL_RADIUS * canvas.pixels_per_unit, 12))
     if forms.lock_distance < NEAR_LOCK:
         _lock(world, forms, nested, canvas.pixels_per_unit)

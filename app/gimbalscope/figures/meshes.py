@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,11 @@ class Mesh:
 
     vertices: Array  # rows of position, normal, colour
     triangles: NDArray[np.int64]
+    two_sided: bool = False  # it may be open, so its inside is drawn too
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        return self.vertices[:, :3].min(axis=0).astype(float), self.vertices[:, :3].max(axis=0).astype(float)
 
     def moved(self, linear: ArrayLike = 1.0, offset: ArrayLike = 0.0) -> Mesh:
         """`linear` is a 3×3 matrix, or scale factors."""
@@ -88,6 +93,36 @@ def box() -> Mesh:
     """Of side 1, about the origin."""
     square = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)]) / 2
     return prism(square, square * (1, 1, -1))
+
+
+@cache
+def card() -> Mesh:
+    """A unit square that faces -Z."""
+    square = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) / 2
+    face = _mesh(square, np.tile((0.0, 0.0, -1.0), (4, 1)), rgb(WHITE), np.array([(0, 1, 2), (0, 2, 3)]))
+    return Mesh(face.vertices, face.triangles, two_sided=True)
+
+
+@cache
+def tiled_box(tiles: int = 8) -> Mesh:
+    """`box` in small triangles, so that its edges can bend."""
+    steps = np.linspace(-0.5, 0.5, tiles + 1)
+    points = np.array([(x, y, 0.5) for x in steps for y in steps])
+    corner = (np.arange(tiles)[:, None] * (tiles + 1) + np.arange(tiles)).reshape(-1, 1)
+    triangles = (corner + np.array([0, 1, tiles + 2, 0, tiles + 2, tiles + 1])).reshape(-1, 3)
+    face = _mesh(points, np.tile((0.0, 0.0, 1.0), (len(points), 1)), rgb(WHITE), triangles)
+    return joined(
+        *(face.moved(sign * np.roll(np.eye(3), turn, axis=0)) for turn in range(3) for sign in (1, -1))
+    )
+
+
+_CORNERS = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
+BOX_EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
+
+
+def box_corners(low: Array, high: Array) -> Array:
+    """Eight homogeneous points."""
+    return np.column_stack([np.where(_CORNERS, high, low), np.ones(8)])
 
 
 @cache

@@ -31,8 +31,8 @@ def pair_figure(
     world.caption(
         f"{degrees(angle)} apart", palette.muted if together else palette.warning, 2, bold=not together
     )
-    scenery.model(world, axes, b)
-    scenery.model(world, axes, a, 1.03, palette.probe, 0.22 if together else 0.5)
+    scenery.model(world, convention, b)
+    scenery.model(world, convention, a, 1.03, palette.probe, 0.22 if together else 0.5)
     nose = axes.inverse().apply((0, 0, 0.68))
     names = (
         [(b, "A = B" if angle < 1e-3 else "A ≈ B", palette.text)]

@@ -32,6 +32,7 @@ class Palette:
     warning: str
     error: str
     probe: str
+    ray: str
     shadow: str
     metal: str
     hull: str
@@ -49,6 +50,7 @@ DARK = Palette(
     warning="#f7b84b",
     error="#ff7b7b",
     probe="#ff6ad5",
+    ray="#4fe3e8",
     shadow="#101218",
     metal="#8a93a6",
     hull="#f1f3f7",
@@ -65,6 +67,7 @@ LIGHT = Palette(
     warning="#a86400",
     error="#c62b35",
     probe="#d01a9b",
+    ray="#00838f",
     shadow="#d9dde5",
     metal="#98a1b3",
     hull="#a9b8d4",

@@ -15,7 +15,7 @@ def convention_figure(canvas: Canvas, convention: Convention, rotation: Rotation
     stage, palette = canvas.sketch(), canvas.palette
     scenery.floor(stage, (0, -0.9, 0), 0.25, 9)
     world = stage.within(convention.axes.to_matrix())
-    scenery.model(world, convention.axes, rotation)
+    scenery.model(world, convention, rotation)
     for component, (axis, sign) in enumerate(
         zip(convention.axes.sources, convention.axes.signs, strict=True)
     ):

@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 
 from gimbalscope.core import AxisMap, Convention, Rotation
-from gimbalscope.core.vectors import AXIS_LETTERS, Array, Vec3, affine, vec3
+from gimbalscope.core.vectors import AXIS_LETTERS, Array, Vec3, affine, transform_points, vec3
 from gimbalscope.figures.aircraft import aircraft
 from gimbalscope.figures.figure import Label
+from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.palette import mix
 from gimbalscope.figures.sketch import Sketch, arc
 
@@ -29,10 +30,20 @@ def _grid(cells: int) -> tuple[Array, Array, Array]:
     return lines[:, :-1].reshape(-1, 3), lines[:, 1:].reshape(-1, 3), alpha
 
 
-def floor(stage: Sketch, centre: Vec3, step: float, cells: int, strength: float = 0.4) -> None:
+def floor(
+    stage: Sketch,
+    centre: Vec3,
+    step: float,
+    cells: int,
+    strength: float = 0.4,
+    space_from_stage: Array | None = None,
+) -> None:
     starts, ends, alpha = _grid(cells)
     size = step * cells
-    stage.segments(starts * size + centre, ends * size + centre, stage.palette.muted, 1.0, alpha * strength)
+    starts, ends = starts * size + centre, ends * size + centre
+    if space_from_stage is not None:
+        starts, ends = (transform_points(space_from_stage, points)[:, :3] for points in (starts, ends))
+    stage.segments(starts, ends, stage.palette.muted, 1.0, alpha * strength)
 
 
 def floor_axes(stage: Sketch, axes: AxisMap, height: float, length: float) -> None:
@@ -74,18 +85,23 @@ def side_of(view_handle: str) -> Vec3:
     return vec3(map(float, view_handle.removeprefix(VIEW_HANDLE).split(",")))
 
 
+def model_parts(world: Sketch, convention: Convention) -> tuple[Mesh, Array]:
+    """The mesh and its body_from_mesh. Unturned, the aircraft's nose is the convention's forward."""
+    if world.model:
+        return world.model.mesh, world.model.body_from_mesh(convention)
+    return aircraft(world.palette.hull), convention.axes.to_matrix().T
+
+
 def model(
     world: Sketch,
-    axes: AxisMap,
+    convention: Convention,
     rotation: Rotation,
     size: float = 1.0,
     colour: str = "#ffffff",
     alpha: float = 1.0,
 ) -> None:
-    """The aircraft, with its nose along the convention's forward when not turned."""
-    world.within(rotation.to_matrix() @ axes.to_matrix().T * size).solid(
-        aircraft(world.palette.hull), colour, alpha
-    )
+    mesh, body_from_mesh = model_parts(world, convention)
+    world.within(rotation.to_matrix() @ body_from_mesh * size).solid(mesh, colour, alpha)
 
 
 def shadow_on_floor(stage: Sketch, height: float) -> Sketch:

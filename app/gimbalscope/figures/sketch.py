@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gimbalscope.core import Pinhole
 from gimbalscope.core.vectors import Array, affine, cross, transform_points
 from gimbalscope.figures import meshes
-from gimbalscope.figures.figure import Figure, Handle, Label, Pixel, Solid
+from gimbalscope.figures.figure import Crowd, Figure, Handle, Label, Pixel, Solid
+from gimbalscope.figures.loaded import Model
 from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.palette import Palette, rgb
@@ -25,6 +27,7 @@ class Canvas:
     palette: Palette
     orbit: Orbit
     active: str = ""  # the handle that is under the pointer or being dragged
+    model: Model | None = None  # in place of the aircraft
 
     @property
     def pixels_per_unit(self) -> float:
@@ -35,7 +38,11 @@ class Canvas:
         """A new figure, and the means to draw on it in stage space."""
         figure = Figure(self.width, self.height, self.palette.canvas)
         return Sketch(
-            figure, self.palette, self.orbit.clip_from_stage(self.width, self.height), self.orbit.eye_axes()
+            figure,
+            self.palette,
+            self.orbit.clip_from_stage(self.width, self.height),
+            self.orbit.eye_axes(),
+            model=self.model,
         )
 
 
@@ -63,16 +70,24 @@ class Sketch:
     clip_from_space: Array
     light_from_space: Array  # 3×3, to the viewer's right, up and look
     planes: Array | None = None  # what lies outside them is cut away
+    model: Model | None = None
+    lens: Pinhole | None = None  # distorts crowds and lines; the space is then the camera's eye space
 
     def within(self, parent_from_space: Array) -> Sketch:
         """The same figure, in the space of an affine matrix (3×3 or 4×4) with no shear."""
         matrix = affine(parent_from_space) if len(parent_from_space) == 3 else parent_from_space
         planes = None if self.planes is None else self.planes @ matrix
         light = self.light_from_space @ matrix[:3, :3]
-        return Sketch(self.figure, self.palette, self.clip_from_space @ matrix, light, planes)
+        return Sketch(self.figure, self.palette, self.clip_from_space @ matrix, light, planes, self.model)
 
     def cut_by(self, planes: Array) -> Sketch:
         return replace(self, planes=planes)
+
+    def in_front(self) -> Sketch:
+        """Draws over everything else, and still hides its own far side."""
+        squashed = self.clip_from_space.copy()
+        squashed[2] = 0.05 * squashed[2] - 0.94 * squashed[3]
+        return replace(self, clip_from_space=squashed)
 
     def in_pixels(self) -> Sketch:
         """Points are (x, y, 0)."""
@@ -98,6 +113,24 @@ class Sketch:
             Solid(mesh, self.clip_from_space, light, (*rgb(colour), alpha), self.planes)
         )
 
+    def crowd(self, mesh: Mesh, space_from_mesh: Array, colours: ArrayLike, alpha: float = 1.0) -> None:
+        tints = np.full((len(space_from_mesh), 4), alpha)
+        tints[:, :3] = colours
+        space = self
+        distortion: tuple[float, ...] = ()
+        if self.lens:
+            mesh = meshes.tiled_box() if mesh is meshes.box() else mesh
+            distortion = (*(*self.lens.distortion, *(0.0,) * 5)[:5], min(self.lens.fold_radius(), 10) ** 2)
+        elif len(space_from_mesh):
+            # Counting from one of them keeps the digits of a scene far from the origin.
+            pivot = space_from_mesh[0, :3, 3]
+            space, space_from_mesh = self.within(affine(np.eye(3), pivot)), space_from_mesh.copy()
+            space_from_mesh[:, :3, 3] -= pivot
+        light = space.light_from_space / np.abs(space.light_from_space).max()
+        self.figure.crowds.append(
+            Crowd(mesh, space_from_mesh, tints, space.clip_from_space, light, space.planes, distortion)
+        )
+
     def segments(
         self,
         starts: ArrayLike,
@@ -109,11 +142,13 @@ class Sketch:
         on_top: bool = False,
     ) -> None:
         """`alpha` is one number, or a pair for each segment."""
-        a, b = np.array(starts, float, ndmin=2), np.array(ends, float, ndmin=2)
-        rows = np.empty((len(a), 18))
+        a, b = np.array(starts, float).reshape(-1, 3), np.array(ends, float).reshape(-1, 3)
+        rows: Array = np.empty((len(a), 18))
         # Round ends of a translucent line would overlap into beads.
         rows[:, 8:] = (*rgb(colour), 1) * 2 + (width, isinstance(alpha, float) and alpha == 1)
         rows[:, 11:16:4] = alpha
+        if self.lens:
+            a, b, rows = _distorted(a, b, rows, self.lens)
         if self.planes is not None:
             a, b, kept = _cut_segments(a, b, self.planes)
             a, b, rows = a[kept], b[kept], rows[kept]
@@ -216,6 +251,24 @@ class Sketch:
         self.figure.handles.append(
             Handle(key, np.atleast_2d(points).astype(float), self.clip_from_space, reach)
         )
+
+
+def _distorted(
+    a: Array, b: Array, rows: Array, lens: Pinhole, pieces: int = 16
+) -> tuple[Array, Array, Array]:
+    """Each segment in pieces, since straight lines bend. What lies past the lens's fold is left out."""
+    shares = np.linspace(0, 1, pieces + 1)[:, None]
+    points = a[:, None] + shares * (b - a)[:, None]
+    alphas = rows[:, 11, None] + shares[:, 0] * (rows[:, 15] - rows[:, 11])[:, None]
+    distance = points[..., 2]
+    seen = np.hypot(points[..., 0], points[..., 1]) < min(lens.fold_radius(), 10) * distance
+    divisor = np.where(seen, distance, np.inf)
+    right, down = lens.distort(points[..., 0] / divisor, -points[..., 1] / divisor)
+    points = np.stack([right * distance, -down * distance, distance], axis=-1)
+    kept = seen[:, :-1] & seen[:, 1:]
+    rows = np.repeat(rows[:, None], pieces, axis=1)
+    rows[..., 11], rows[..., 15] = alphas[:, :-1], alphas[:, 1:]
+    return points[:, :-1][kept], points[:, 1:][kept], rows[kept]
 
 
 def _cut_segments(a: Array, b: Array, planes: Array) -> tuple[Array, Array, NDArray[np.bool_]]:

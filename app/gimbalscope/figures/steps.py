@@ -14,11 +14,11 @@ HOME = Orbit(heading=30, elevation=30, radius=1.15, target=(0, -0.05, 0))
 
 
 def steps_figure(canvas: Canvas, forms: Forms, progress: Progress, *, intrinsic: bool) -> Figure:
-    stage, palette, axes = canvas.sketch(), canvas.palette, forms.convention.axes
+    stage, palette = canvas.sketch(), canvas.palette
     world = scenery.posed_stage(stage, forms.convention, -0.9)
-    scenery.model(world, axes, progress.rotation)
+    scenery.model(world, forms.convention, progress.rotation)
     if not progress.finished:
-        scenery.model(world, axes, forms.rotation, 0.999, palette.accent, 0.16)
+        scenery.model(world, forms.convention, forms.rotation, 0.999, palette.accent, 0.16)
     index = forms.layout.axis_of(progress.field)
     colour, axis = palette.axes[index], np.array(progress.axis)
     name = AXIS_LETTERS[index] + ("", "′", "″")[progress.turn] if intrinsic else "xyz"[index]

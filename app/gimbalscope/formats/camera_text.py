@@ -64,15 +64,6 @@ def read_lens(
     return chosen.to_lens(viewport, far), [Finding("lens", message)]
 
 
-def pasted_intrinsics(text: str) -> Pinhole | None:
-    """The lens, if the text is a K with a principal point, which no rotation matrix has."""
-    try:
-        lens = _pinhole(read_numbers(text, (9, 13, 14), "matrix"), DEFAULT_NEAR, DEFAULT_FAR)
-    except Refused:
-        return None
-    return lens if lens.cx > 1 and lens.cy > 1 else None
-
-
 class _Lens(msgspec.Struct, tag_field="kind", kw_only=True):
     near: float = DEFAULT_NEAR
     far: float | None = None

@@ -3,6 +3,7 @@
 import codecs
 import os
 import shutil
+import stat
 from pathlib import Path
 
 from gimbalscope.core import Refused
@@ -18,12 +19,29 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
+def read_bytes(path: Path, largest: int) -> bytes:
+    """Of an ordinary file only: a pipe or a device named by a document would never end."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise Refused("file", f"Cannot read {path}: it is not an ordinary file.")
+        if status.st_size > largest:
+            raise Refused("too-large", f"{path.name} is over {largest // 1_000_000} MB.")
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
+
+
+def unreadable(path: Path, error: Exception) -> Refused:
+    return Refused("file", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
+
+
 def read_text(path: Path, largest: int) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(largest + 1)
     except OSError as error:
-        raise Refused("file", f"Cannot read {path}: {error.strerror or error}.") from None
+        raise unreadable(path, error) from None
     if len(data) > largest:
         raise Refused("too-large", f"{path.name} is over {largest // 1_000_000} MB.")
     return decode(data)

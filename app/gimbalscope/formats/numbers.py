@@ -47,3 +47,7 @@ def true_minus(text: str) -> str:
 def axis_map_text(axes: AxisMap) -> str:
     """Such as `(−y, z, x)`."""
     return f"({true_minus(str(axes)).replace(',', ', ')})"
+
+
+def shortened(name: str, longest: int) -> str:
+    return name if len(name) <= longest else name[: longest - 1] + "…"

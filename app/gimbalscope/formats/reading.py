@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gimbalscope.core import Convention, Finding, Pose, Refused, Rotation
-from gimbalscope.core.vectors import Vec3
+from gimbalscope.core.vectors import Mat3, Vec3
 from gimbalscope.formats.values import Given, rotation_of
 
 INPUT_KINDS = ("euler", "quaternion", "matrix", "axis-angle", "rotvec")
@@ -38,6 +38,7 @@ class Reading:
     radians: bool = False  # its angles were printed in radians
     tool: str | None = None  # if the text identified it
     alternatives: tuple[Reading, ...] = ()
+    linear: Mat3 | None = None  # a matrix's 3×3 part as given, with any shear
 
     @property
     def rotation(self) -> Rotation:

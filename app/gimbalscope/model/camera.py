@@ -1,6 +1,5 @@
 """Edits and derived values of the Camera workspace."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,55 +8,73 @@ from msgspec.structs import replace
 
 from gimbalscope.core import (
     Camera,
-    Orthographic,
-    Perspective,
+    Finding,
     Pinhole,
-    Pose,
     Projection,
     Refused,
     Viewport,
     project,
 )
-from gimbalscope.core.camera import Lens
-from gimbalscope.core.vectors import Array, Vec3, transform_points, vec3
+from gimbalscope.core.projection import Pair
+from gimbalscope.core.transforms import express, inverse_affine
+from gimbalscope.core.vectors import Array, Vec3, mat3, transform_points, vec3
 from gimbalscope.formats import Reading
 from gimbalscope.formats.numbers import true_minus
 from gimbalscope.formats.values import Given
-from gimbalscope.model.document import NO_TURN, Document, GivenRotation, GivenVector, LensSettings, Node
+from gimbalscope.model import nodes
+from gimbalscope.model.document import NO_TURN, Document, GivenRotation, GivenVector, Node
+from gimbalscope.model.lens import build_lens, shown_lens
+from gimbalscope.model.scene import place, scene_point
 
 
 def camera_node(document: Document) -> Node:
-    return document.scene.node(document.camera.camera)
+    return place(document).node(document.camera.camera)
 
 
-def shown_lens(document: Document) -> LensSettings:
-    """With its lengths in the unit in view."""
-    lens = camera_node(document).lens
-    assert lens is not None  # checked when the document is validated
-    ratio = document.change_from(lens.convention).length_ratio
-    lengths = {name: getattr(lens, name) * ratio for name in ("height", "near", "far")}
-    return replace(lens, convention=document.convention, **lengths)
+def _has_scale(matrix: Array) -> bool:
+    linear = matrix[:3, :3]
+    return bool(np.abs(linear.T @ linear - np.eye(3)).max() > 1e-6 or np.linalg.det(linear) < 0)
 
 
-def shown_camera(document: Document) -> Camera:
-    node, settings = camera_node(document), shown_lens(document)
-    lens: Lens
-    if settings.kind == "perspective":
-        lens = Perspective(math.radians(settings.fov_deg), settings.near, settings.far, settings.fov_axis)
-    elif settings.kind == "orthographic":
-        lens = Orthographic(settings.height, settings.near, settings.far)
-    elif settings.intrinsics is None:
-        raise Refused("lens", "A pinhole camera needs fx, fy, cx and cy.")
-    else:
-        lens = Pinhole(*settings.intrinsics, (), settings.near, settings.far)
-    pose = node_pose(document, node)
-    viewport = Viewport(*settings.viewport, settings.scale_factor)
-    return Camera(document.shown, lens, pose.position or (0, 0, 0), pose.rotation, viewport)
+def shown_camera(document: Document, node: Node | None = None) -> Camera:
+    """By default the chosen one."""
+    node, placed, rules = node or camera_node(document), place(document), document.shown.camera
+    settings, pose, matrix = shown_lens(document, node), placed.world_pose(node.id), placed.matrix(node.id)
+    stretch = None
+    if rules.keeps_camera_scale and _has_scale(matrix) and _usable(matrix):
+        stretch = mat3(pose.rotation.to_matrix().T @ matrix[:3, :3])
+    return Camera(
+        document.shown,
+        build_lens(settings, distorts=rules.depth_range is None),
+        pose.position or (0, 0, 0),
+        pose.rotation,
+        Viewport(*settings.viewport, document.scene.window.scale_factor),
+        stretch,
+    )
 
 
-def node_pose(document: Document, node: Node) -> Pose:
-    rotation = document.shown_rotation(node.rotation, "camera" if node.lens else "object")
-    return Pose(rotation, document.shown_point(node.position))
+def _usable(matrix: Array) -> bool:
+    sizes = np.linalg.svd(matrix[:3, :3], compute_uv=False)
+    return bool(1e-6 < sizes.min() <= sizes.max() < 1e6)
+
+
+def camera_findings(document: Document, camera: Camera) -> list[Finding]:
+    lens, name, found = shown_lens(document), document.shown.name, []
+    if _has_scale(matrix := place(document).matrix(document.camera.camera)):
+        if camera.stretch:
+            message = f"The camera has scale, and {name} keeps it: view space, near and far are scaled too."
+        elif not _usable(matrix):
+            message = "The camera's scale is zero or extreme. It is ignored here; an engine may draw nothing."
+        else:
+            message = (
+                "The camera has scale. It is ignored, as glTF, three.js, Godot and Blender ignore it; "
+                "Bevy keeps it."
+            )
+        found.append(Finding("camera-scale", message))
+    if lens.kind == "pinhole" and any(lens.distortion) and camera.rules.depth_range:
+        message = f"{name} projects by a matrix, which cannot hold distortion. Choose OpenCV to see it."
+        found.append(Finding("distortion", message))
+    return found
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,16 +99,22 @@ class Journey:
 
 
 def follow_probe(document: Document) -> Journey:
-    camera, point = shown_camera(document), document.shown_point(document.camera.probe)
+    camera, point = shown_camera(document), scene_point(document, document.camera.probe)
     result, rules, unit = project(point, camera), camera.rules, document.shown.unit
-    node = document.scene.node(document.camera.local_to)
-    pose = node_pose(document, node)
-    local = vec3(transform_points(pose.inverse().to_matrix(), point)[:3])
+    placed, frame = place(document), document.camera.local_to
+    world_from_local = placed.matrix(frame)
+    try:
+        local, note = (
+            express(point, "point", inverse_affine(world_from_local)),
+            f"{placed.name(frame)}'s axes, {unit}",
+        )
+    except Refused:
+        local, note = None, f"{placed.name(frame)} has zero scale"
     origin = "top left, y down" if rules.screen_y_down else "bottom left, y up"
     look = true_minus(rules.view_axes.axis_name(2))
     stages = [
-        Stage("Local", local, f"{node.name}'s axes, {unit}"),
-        Stage("World", point, unit, "world_from_local", pose.to_matrix()),
+        Stage("Local", local, note),
+        Stage("World", point, unit, "world_from_local", world_from_local),
         Stage("View", result.view, f"looks along {look}", "view_from_world", camera.view_from_world()),
     ]
     if rules.depth_range is None:
@@ -117,85 +140,81 @@ def _pinhole_stages(camera: Camera, result: Projection) -> list[Stage]:
     """OpenCV has no clip space or NDC: it divides by z and applies K."""
     x, y, z = result.view
     z = z if camera.divides and z else 1.0
+    image, step = (x / z, y / z), "divide by z" if camera.divides else "drop z"
+    if isinstance(camera.lens, Pinhole) and any(camera.lens.distortion) and result.viewport:
+        image, step = camera.lens.distort(*image), "divide by z, distort"
     gain_x, gain_y, shift_x, shift_y = camera.image_plane()
     unit_from_image = camera.unit_from_ndc() @ np.array(
         [[gain_x, 0, shift_x], [0, gain_y, -shift_y], [0, 0, 1]]
     )
     return [
         Stage("Clip", None, f"{camera.rules.owner} has none"),
-        Stage("Image", (x / z, y / z), "in place of NDC", "divide by z" if camera.divides else "drop z"),
+        Stage("Image", image, "in place of NDC", step),
         Stage("Viewport", result.viewport, "0 to 1", "viewport_from_image", unit_from_image),
     ]
 
 
-def _with_camera(document: Document, **fields: Any) -> Document:
-    nodes = tuple(replace(n, **fields) if n.id == document.camera.camera else n for n in document.scene.nodes)
-    return replace(document, scene=replace(document.scene, nodes=nodes))
+def _with(document: Document, **fields: Any) -> Document:
+    return replace(document, camera=replace(document.camera, **fields))
+
+
+def choose(document: Document, node_id: int) -> Document:
+    return _with(document, camera=node_id)
 
 
 def set_position(document: Document, position: Vec3) -> Document:
-    return _with_camera(document, position=GivenVector(document.convention, position))
+    return nodes.set_position(document, document.camera.camera, position)
 
 
 def set_rotation(document: Document, value: Given) -> Document:
-    return _with_camera(document, rotation=GivenRotation(document.convention, value))
+    return nodes.set_rotation(document, document.camera.camera, value)
+
+
+def move_to(document: Document, point: Vec3) -> Document:
+    return nodes.move_to(document, document.camera.camera, point)
 
 
 def reset_pose(document: Document) -> Document:
-    """At the origin, looking along the world's forward."""
-    return _with_camera(set_position(document, (0, 0, 0)), rotation=GivenRotation("opengl", NO_TURN))
+    """At its parent's origin, looking along that one's forward."""
+    level = GivenRotation("opengl", NO_TURN)
+    return nodes.change(set_position(document, (0, 0, 0)), document.camera.camera, rotation=level, scale=None)
 
 
 def paste_pose(document: Document, reading: Reading) -> Document:
-    document = _with_camera(document, rotation=GivenRotation(reading.convention.id, reading.value))
-    if reading.position is None:
-        return document
-    return _with_camera(document, position=GivenVector(reading.convention.id, reading.position))
+    return nodes.paste(document, document.camera.camera, reading)
 
 
-def set_lens(document: Document, **fields: Any) -> Document:
-    return _with_camera(document, lens=replace(shown_lens(document), **fields))
+def set_image_spot(document: Document, spot: Pair | None) -> Document:
+    """0..1 from the image's top left."""
+    return _with(document, pixel=spot)
 
 
-def paste_lens(document: Document, lens: Pinhole) -> Document:
-    if any(lens.distortion):
-        raise Refused(
-            "lens", "The window draws no distortion. Paste K alone, or use `gimbalscope project --lens`."
-        )
-    return set_lens(document, kind="pinhole", intrinsics=(lens.fx, lens.fy, lens.cx, lens.cy))
+def _from_origin(camera: Camera, spot: Pair) -> Pair:
+    return spot[0], spot[1] if camera.rules.screen_y_down else 1 - spot[1]
 
 
-def _as_perspective(document: Document) -> Camera:
-    lens = shown_lens(document)
-    perspective = Perspective(math.radians(lens.fov_deg), 1, 2, lens.fov_axis)
-    return Camera(document.shown, perspective, viewport=Viewport(*lens.viewport))
+def set_pixel(document: Document, pixel: Pair) -> Document:
+    """In the engine's own pixels."""
+    camera = shown_camera(document)
+    across, along, _ = np.linalg.solve(camera.screen_from_unit(), (*pixel, 1)).tolist()
+    return set_image_spot(document, _from_origin(camera, (across, along)))
 
 
-def set_fov_axis(document: Document, axis: str) -> Document:
-    """Keeps the picture: the angle becomes the other side's."""
-    horizontal, vertical = _as_perspective(document).fields_of_view()
-    angle = math.degrees(vertical if axis == "vertical" else horizontal)
-    return set_lens(document, fov_axis=axis, fov_deg=round(angle, 12))
-
-
-def set_lens_kind(document: Document, kind: str) -> Document:
-    """A pinhole starts as the K of the field of view."""
-    lens = shown_lens(document)
-    if kind != "pinhole" or lens.intrinsics is not None:
-        return set_lens(document, kind=kind)
-    *_, width, height = lens.viewport
-    focal = _as_perspective(document).image_plane().gain_y * height / 2
-    return set_lens(document, kind=kind, intrinsics=(focal, focal, (width - 1) / 2, (height - 1) / 2))
+def shown_pixel(document: Document, camera: Camera) -> tuple[Pair, Pair]:
+    """0..1 from the engine's origin, and in its pixels. The image's centre if none was chosen."""
+    unit = _from_origin(camera, document.camera.pixel or (0.5, 0.5))
+    x, y, _ = (round(part, 9) + 0.0 for part in (camera.screen_from_unit() @ (*unit, 1)).tolist())
+    return unit, (x, y)
 
 
 def set_probe(document: Document, point: Vec3) -> Document:
-    return replace(document, camera=replace(document.camera, probe=GivenVector(document.convention, point)))
+    return _with(document, probe=GivenVector(document.convention, point))
 
 
 def set_local_probe(document: Document, local: Vec3) -> Document:
-    world_from_local = node_pose(document, document.scene.node(document.camera.local_to)).to_matrix()
+    world_from_local = place(document).matrix(document.camera.local_to)
     return set_probe(document, vec3(transform_points(world_from_local, local)[:3]))
 
 
 def set_local_frame(document: Document, node_id: int) -> Document:
-    return replace(document, camera=replace(document.camera, local_to=node_id))
+    return _with(document, local_to=node_id)

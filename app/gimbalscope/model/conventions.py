@@ -9,8 +9,10 @@ from gimbalscope.core import AxisMap, Refused
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.formats.values import QuaternionParts
 from gimbalscope.model import rotation
-from gimbalscope.model.document import Document, GivenRotation, GivenVector
+from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node
+from gimbalscope.model.lens import shown_lens
 from gimbalscope.model.own_convention import OwnConvention
+from gimbalscope.model.scene import place, scene_point
 
 
 def shown_own(document: Document) -> OwnConvention | None:
@@ -84,6 +86,10 @@ def remove(document: Document) -> Document:
         side.convention == gone and side.text.strip() for side in (document.explain.a, document.explain.b)
     ):
         raise Refused("in-use", "Explain holds text in this convention. Clear it there first.")
+    if document.scene.asset_convention == gone:
+        raise Refused(
+            "in-use", "The scene's model was opened in this convention's axes. Start a new document first."
+        )
     plain = replace(document, convention=DEFAULT_CONVENTION)
 
     def moved(given: GivenVector) -> GivenVector:
@@ -91,10 +97,10 @@ def remove(document: Document) -> Document:
             GivenVector(DEFAULT_CONVENTION, plain.shown_point(given)) if given.convention == gone else given
         )
 
-    def turned(given: GivenRotation, *, is_camera: bool = False) -> GivenRotation:
+    def turned(given: GivenRotation) -> GivenRotation:
         if given.convention != gone:
             return given
-        parts = plain.shown_rotation(given, "camera" if is_camera else "object").to_wxyz()
+        parts = plain.shown_rotation(given).to_wxyz()
         return GivenRotation(DEFAULT_CONVENTION, QuaternionParts(*parts))
 
     def renamed(record: Any) -> Any:
@@ -104,23 +110,30 @@ def remove(document: Document) -> Document:
 
     pose, section = rotation.shown_pose(plain), document.rotation
     order = None if section.order and section.order.convention == gone else section.order
-    nodes = tuple(
-        replace(
-            n,
-            position=moved(n.position),
-            rotation=turned(n.rotation, is_camera=bool(n.lens)),
-            lens=renamed(n.lens),
-        )
-        for n in document.scene.nodes
-    )
+    placed = place(plain)
+
+    def carried(node: Node) -> Node:
+        local = placed.local(node.id)
+        values: dict[str, Any] = {
+            "position": GivenVector(DEFAULT_CONVENTION, local.position or (0, 0, 0)),
+            "rotation": GivenRotation(DEFAULT_CONVENTION, QuaternionParts(*local.rotation.to_wxyz())),
+            "scale": local.scale and GivenVector(DEFAULT_CONVENTION, local.scale),
+            "lens": node.lens and shown_lens(plain, node),
+        }
+        fields = {name: v for name, v in values.items() if v and getattr(node, name).convention == gone}
+        return replace(node, **fields)
+
+    probe = document.camera.probe
+    probe = GivenVector(DEFAULT_CONVENTION, scene_point(plain, probe)) if probe.convention == gone else probe
     emptied = replace(
         plain,
         conventions=tuple(own for own in document.conventions if own.id != gone),
         rotation=replace(
             section, rotation=turned(section.rotation), vector=moved(section.vector), order=order
         ),
-        scene=replace(document.scene, nodes=nodes),
-        camera=replace(document.camera, probe=moved(document.camera.probe)),
+        scene=replace(document.scene, nodes=tuple(map(carried, placed.nodes))),
+        camera=replace(document.camera, probe=probe),
+        hierarchy=replace(document.hierarchy, vector=moved(document.hierarchy.vector)),
         explain=replace(document.explain, a=renamed(document.explain.a), b=renamed(document.explain.b)),
     )
     return rotation.set_placement(emptied, pose.position, pose.scale)

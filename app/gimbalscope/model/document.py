@@ -1,9 +1,10 @@
 """Everything that is saved and undone. Values stay as given, each with its own convention."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Rotation, get_convention
 from gimbalscope.core.axis_change import Role
@@ -54,22 +55,58 @@ class LensSettings(Record, frozen=True):
     near: float = 1.0
     far: float = 7.0
     viewport: tuple[float, float, float, float] = (0.0, 0.0, 1920.0, 1080.0)
+    distortion: tuple[float, ...] = ()  # a pinhole's k1, k2, p1, p2, k3
+    sensor_mm: float = 36.0  # the width
+    rendering: bool = True  # into the window; later cameras draw over earlier ones
+
+
+class Link(Record, frozen=True):
+    """A file outside the document. The path is absolute in memory, and relative in a saved document."""
+
+    path: str
+    sha256: str
+
+
+class ModelLink(Record, frozen=True):
+    """What stands in for the aircraft."""
+
+    file: Link
+    imported: bool  # through the engine's glTF importer, or else with its numbers unchanged
+
+
+class Window(Record, frozen=True):
+    size: tuple[float, float] = (1920.0, 1080.0)  # in physical pixels
     scale_factor: float = 1.0
+    ui_scale: float = 1.0
 
 
 NO_TURN = QuaternionParts(1.0, 0.0, 0.0, 0.0)
 
 
-class Node(Record, frozen=True):
+Shape = Literal["box", "sphere", "cone", "aircraft", "sprite"]
+
+
+class Node(Record, frozen=True, cache_hash=True, omit_defaults=True):
+    """Position, rotation and scale are local to the parent."""
+
     id: int
     name: str
     position: GivenVector
     rotation: GivenRotation
-    shape: Literal["box", "sphere", "cone", "aircraft"] | None = None
+    shape: Shape | None = None
     lens: LensSettings | None = None  # makes the node a camera
+    parent: int | None = None
+    scale: GivenVector | None = None
+    colour: Annotated[str, msgspec.Meta(pattern=r"^#[0-9a-f]{6}\Z")] | None = None
+    asset_node: Annotated[int, msgspec.Meta(ge=0)] | None = None  # whose meshes and animation it takes
+
+    @property
+    def title(self) -> str:
+        """The name on one short line."""
+        return " ".join(self.name[:60].split()) or f"Node {self.id}"
 
 
-def _prop(node_id: int, shape: Literal["box", "sphere", "cone", "aircraft"], at: Vec3, turn: Vec3) -> Node:
+def _prop(node_id: int, shape: Shape, at: Vec3, turn: Vec3) -> Node:
     return Node(
         node_id, shape.capitalize(), GivenVector("math", at), GivenRotation("math", EulerAngles(turn)), shape
     )
@@ -88,16 +125,34 @@ class Scene(Record, frozen=True):
         _prop(3, "sphere", (2.9, -2.5, -0.7), (0, 0, 0)),
         _prop(4, "cone", (5.9, -0.1, -0.7), (0, 0, 0)),
         _prop(5, "aircraft", (5.0, 1.7, 1.2), (-125, -12, -25)),
+        replace(
+            _prop(6, "box", (0, 0, 0.82), (0, 0, 30)),
+            name="Child",
+            parent=2,
+            scale=GivenVector("math", (0.45, 0.45, 0.45)),
+            colour="#7fb2f0",
+        ),
     )
-
-    def node(self, node_id: int) -> Node:
-        return next(node for node in self.nodes if node.id == node_id)
+    role: Literal["object", "asset"] = "object"  # how it is carried into another convention
+    window: Window = Window()
+    ground: float | None = -1.2  # its height, in metres
+    asset: Link | None = None
+    asset_convention: str = "gltf"  # the axes and unit of the asset's vertices
 
 
 class CameraSection(Record, frozen=True):
     camera: int = 1
     probe: GivenVector = GivenVector("math", (5.0, -1.0, 0.5))
     local_to: int = 2  # the node whose frame is the probe's local space
+    pixel: tuple[float, float] | None = None  # where a ray is cast: 0..1 from the image's top left
+
+
+class HierarchySection(Record, frozen=True):
+    """Something given in the selected node's frame, to be expressed in another."""
+
+    kind: Literal["point", "direction", "normal", "node"] = "point"
+    vector: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.5, 0.5, 0.5))
+    target: int | None = None  # None is the world
 
 
 class GivenText(Record, frozen=True):
@@ -119,6 +174,8 @@ class Document(Record, frozen=True):
     camera: CameraSection = CameraSection()
     explain: ExplainSection = ExplainSection()
     conventions: tuple[OwnConvention, ...] = ()
+    hierarchy: HierarchySection = HierarchySection()
+    model: ModelLink | None = None
 
     @property
     def known(self) -> Mapping[str, Convention]:
@@ -140,12 +197,10 @@ class Document(Record, frozen=True):
     def change_from(self, convention_id: str, role: Role = "object") -> AxisChange:
         return AxisChange.between(self.find(convention_id), self.shown, role)
 
-    def shown_rotation(self, given: GivenRotation, role: Role = "object") -> Rotation:
+    def shown_rotation(self, given: GivenRotation) -> Rotation:
         own = rotation_of(given.value, self.find(given.convention))
         return (
-            own
-            if given.convention == self.convention
-            else self.change_from(given.convention, role).rotation(own)
+            own if given.convention == self.convention else self.change_from(given.convention).rotation(own)
         )
 
     def shown_point(self, given: GivenVector) -> Vec3:

@@ -1,17 +1,22 @@
 """The .gimbal file: versioned JSON. docs/files.md describes it."""
 
+import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from gimbalscope.core import Refused
 from gimbalscope.formats.files import read_text, write_atomically
 from gimbalscope.model.document import Document, Record
+from gimbalscope.model.links import map_links
+from gimbalscope.model.migrations import MIGRATIONS
 from gimbalscope.model.validation import validate
 
 FORMAT = "gimbalscope"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".gimbal"
 _LARGEST = 50_000_000
 
@@ -21,6 +26,7 @@ class Place(Record, frozen=True):
 
     workspace: str = "rotation"
     view: str = ""
+    node: int | None = None  # the selected one
 
 
 class Origin(Record, frozen=True):
@@ -43,6 +49,31 @@ class _Header(msgspec.Struct):
     version: int
 
 
+def _migrated(text: str, version: int) -> Contents:
+    if version == VERSION:
+        return msgspec.json.decode(text, type=Contents)
+    data = msgspec.json.decode(text)
+    try:
+        for step in range(version, VERSION):
+            MIGRATIONS[step](data)
+    except (KeyError, TypeError, AttributeError):
+        raise Refused("damaged", f"it lacks the layout of version {version}") from None
+    return msgspec.convert(data | {"version": VERSION}, Contents)
+
+
+def _relinked(contents: Contents, move: Callable[[str], str]) -> Contents:
+    return replace(
+        contents, document=map_links(contents.document, lambda link: replace(link, path=move(link.path)))
+    )
+
+
+def _relative(link: str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(link, folder)).as_posix()
+    except ValueError:  # on another drive
+        return link
+
+
 def load(path: Path) -> Contents:
     """Raises `Refused`, of kind `newer` or `damaged` where the file could be read."""
     text = read_text(path, _LARGEST)
@@ -51,9 +82,9 @@ def load(path: Path) -> Contents:
         if header.format != FORMAT or header.version < 1:
             raise Refused("damaged", f"it calls itself {header.format[:40]!r}, version {header.version}")
         if header.version <= VERSION:
-            contents = msgspec.json.decode(text, type=Contents)
+            contents = _migrated(text, header.version)
             validate(contents.document)
-            return contents
+            return _relinked(contents, lambda link: os.path.normpath(path.absolute().parent / link))
     except (msgspec.DecodeError, RecursionError, Refused) as error:
         cause = str(error).rstrip(".")[:300]
         raise Refused("damaged", f"{path.name} is damaged or is no Gimbalscope document: {cause}.") from None
@@ -83,4 +114,4 @@ def save(path: Path, contents: Contents) -> None:
             raise Refused(
                 refusal.kind, f"{refusal} It was not overwritten: save under another name."
             ) from None
-    write_atomically(path, encode(contents))
+    write_atomically(path, encode(_relinked(contents, lambda link: _relative(link, path.absolute().parent))))

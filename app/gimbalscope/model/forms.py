@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 from gimbalscope.core import Convention, EulerLayout, Finding, Quaternion, Rotation
-from gimbalscope.core.axis_change import Role
 from gimbalscope.core.rounding import non_unit_finding, rounding_of
 from gimbalscope.core.vectors import Mat3, Vec3, mat3, vec3
 from gimbalscope.formats.values import (
@@ -61,22 +60,25 @@ def forms_of(
     document: Document,
     given: GivenRotation,
     *,
-    role: Role = "object",
+    rotation: Rotation | None = None,
     sequence: str | None = None,
     previous: Forms | None = None,
     dragging: bool = False,
 ) -> Forms:
-    """While `dragging`, derived forms follow on from `previous`. Afterwards the rings stay put."""
+    """While `dragging`, derived forms follow on from `previous`. Afterwards the rings stay put.
+
+    `rotation` is the given one in the convention in view, where that is not simply an object's.
+    """
     convention = document.shown
     layout = layout_for(convention, sequence)
-    rotation = document.shown_rotation(given, role)
+    rotation = rotation or document.shown_rotation(given)
     typed = given.value if given.convention == convention.id else None
     if previous is not None and (previous.convention, previous.layout) != (convention, layout):
         previous = None
 
     if isinstance(typed, EulerAngles) and typed.sequence == sequence:
         euler_deg = typed.degrees
-    elif previous is not None and previous.given == given:
+    elif previous is not None and previous.given == given and previous.rotation.angle_to(rotation) < 1e-12:
         euler_deg = previous.euler_deg
     elif previous is not None and dragging:
         euler_deg = to_degrees(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gimbalscope.core import Pose
 from gimbalscope.formats.values import QuaternionParts
 from gimbalscope.formats.writers import native_code
-from gimbalscope.model import camera, explain, rotation
+from gimbalscope.model import camera, explain, nodes, rotation
 from gimbalscope.model.document import Document
 
 
@@ -27,6 +27,10 @@ def _to_camera(document: Document, pose: Pose) -> Document:
     return turned if pose.position is None else camera.set_position(turned, pose.position)
 
 
+def _to_hierarchy(document: Document, pose: Pose) -> Document:
+    return nodes.set_pose(nodes.add(document, "aircraft", None), nodes.next_id(document), pose)
+
+
 def _to_explain(side: str, document: Document, pose: Pose) -> Document:
     text = native_code(pose, document.shown)
     return explain.set_side(document, side, convention=document.convention, text=text)
@@ -34,6 +38,7 @@ def _to_explain(side: str, document: Document, pose: Pose) -> Document:
 
 DESTINATIONS = (
     Destination("Rotation", "rotation", _to_rotation),
+    Destination("Hierarchy, as a new node", "hierarchy", _to_hierarchy),
     Destination("Camera", "camera", _to_camera),
     *(
         Destination(f"Explain, as {side.upper()}", "explain", partial(_to_explain, side))

@@ -1,10 +1,14 @@
 """What every document must satisfy, whether edited or opened."""
 
+from functools import lru_cache
+
 from gimbalscope.core import CONVENTIONS, EulerOrder, Refused
+from gimbalscope.formats.models.asset import MOST_NODES
 from gimbalscope.formats.text.lexer import require_short
 from gimbalscope.formats.values import MatrixRows, rotation_of
 from gimbalscope.model import camera
-from gimbalscope.model.document import Document, GivenRotation, GivenVector
+from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node
+from gimbalscope.model.scene import place
 
 LARGEST_COORDINATE = 1e15
 
@@ -17,27 +21,58 @@ def validate(document: Document) -> None:
     for side in (document.explain.a, document.explain.b):
         document.find(side.convention)
         require_short(side.text)
-    section, nodes = document.rotation, document.scene.nodes
+    section = document.rotation
     if section.order:
         EulerOrder.parse(section.order.sequence)
-    for rotation in (section.rotation, *(node.rotation for node in nodes)):
-        _validate_rotation(document, rotation)
+    _validate_rotation(document, section.rotation)
     for vector in (
         section.vector,
         section.position,
         section.scale,
         document.camera.probe,
-        *(n.position for n in nodes),
+        document.hierarchy.vector,
     ):
         _validate_vector(document, vector)
-    by_id = {node.id: node for node in nodes}
-    if len(by_id) != len(nodes):
-        raise Refused("scene", "Two nodes of the scene have the same id.")
-    if document.camera.local_to not in by_id or document.camera.camera not in by_id:
-        raise Refused("scene", "The camera section names a node that is not in the scene.")
-    if by_id[document.camera.camera].lens is None:
+    _validate_scene(document)
+
+
+def _validate_scene(document: Document) -> None:
+    scene, section = document.scene, document.camera
+    if len(scene.nodes) > 2 * MOST_NODES + 1:
+        raise Refused("too-large", f"A scene holds at most {2 * MOST_NODES:,} nodes.")
+    _validate_nodes(Document(conventions=document.conventions), scene.nodes)
+    document.find(scene.asset_convention)
+    placed, window = place(document), scene.window
+    if {section.camera, section.local_to, document.hierarchy.target} - placed.index_of.keys() - {None}:
+        raise Refused("scene", "The document names a node that is not in the scene.")
+    if placed.node(section.camera).lens is None:
         raise Refused("scene", "The node named as the camera has no lens.")
-    camera.shown_camera(document)
+    if not all(1e-6 <= part <= 1e15 for part in (*window.size, window.scale_factor, window.ui_scale)):
+        raise Refused("lens", "The window's size, scale factor and UI scale must lie between 1e-6 and 1e15.")
+    if not all(abs(part) <= 1e9 for part in (*(section.pixel or ()), scene.ground or 0)):
+        raise Refused("range", "The pixel or the ground lies too far out.")
+    for node in scene.nodes:
+        if node.lens:
+            camera.shown_camera(document, node)
+            if not node.lens.sensor_mm > 0:
+                raise Refused("lens", "The sensor's width must be greater than 0.")
+
+
+@lru_cache(maxsize=2)
+def _checked(_: Document) -> set[Node]:
+    """The nodes that passed last time, under these conventions."""
+    return set()
+
+
+def _validate_nodes(setting: Document, nodes: tuple[Node, ...]) -> None:
+    passed = _checked(setting)
+    for node in nodes:
+        if node not in passed:
+            _validate_rotation(setting, node.rotation)
+            _validate_vector(setting, node.position)
+            _validate_vector(setting, node.scale)
+    passed.clear()
+    passed.update(nodes)
 
 
 def _validate_rotation(document: Document, given: GivenRotation) -> None:

@@ -1,12 +1,13 @@
 """Draws a figure into the current framebuffer."""
 
 import ctypes
+from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
 from OpenGL import GL
 
 from gimbalscope.core.vectors import Array
-from gimbalscope.figures.figure import Figure, Solid
+from gimbalscope.figures.figure import Crowd, Figure, Solid
 from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.palette import rgb
 from gimbalscope.render import shared
@@ -42,12 +43,17 @@ class Renderer:
 
     def __init__(self) -> None:
         self._solid = shared.program("solid", "clip_from_model", "light_from_normal", "tint", "planes")
+        self._crowd = shared.program("crowd", "clip_from_space", "light_from_space", "planes", "distortion")
         self._stroke, self._fill = shared.program("stroke", "target"), shared.program("fill")
         self._stream = int(GL.glGenBuffers(1))
         self._stroke_array = _vertex_array(self._stream, (4, 4, 4, 4, 2), shared.quad_indices())
         self._fill_array = _vertex_array(self._stream, (4, 4))
         self._empty_array = int(GL.glGenVertexArrays(1))
-        self._mesh_arrays: dict[Mesh, int] = {}
+        self._mesh_arrays: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
+        self._orphans: list[int] = []
+        self._instances = int(GL.glGenBuffers(1))
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, 64, None, GL.GL_STREAM_DRAW)
         self._multisampled = int(GL.glGenFramebuffers(1))
         self._attachments = [int(name) for name in GL.glGenRenderbuffers(2)]
         self._multisampled_size = (0, 0)
@@ -76,10 +82,12 @@ class Renderer:
         self._draw_fills(figure.backdrop)
         GL.glEnable(GL.GL_DEPTH_TEST)
         self._draw_solids([solid for solid in figure.solids if solid.tint[3] == 1])
+        self._draw_crowds([crowd for crowd in figure.crowds if (crowd.tints[:1, 3] == 1).any()])
         GL.glDepthMask(False)
         GL.glEnable(GL.GL_BLEND)
         self._draw_strokes(figure.strokes, target)
         self._draw_solids([solid for solid in figure.solids if solid.tint[3] < 1])
+        self._draw_crowds([crowd for crowd in figure.crowds if (crowd.tints[:1, 3] < 1).any()])
         self._draw_fills(figure.fills)
         GL.glDisable(GL.GL_DEPTH_TEST)
         self._draw_strokes(figure.overlay, target)
@@ -118,16 +126,14 @@ class Renderer:
             return
         uniforms, cutting = self._solid.uniforms, False
         GL.glUseProgram(self._solid.id)
-        self._use_planes(None)
+        self._use_planes(self._solid, None)
         self._switch_clipping(True)
         for solid in solids:
-            if solid.mesh not in self._mesh_arrays:
-                vertices, indices = shared.mesh_buffers(solid.mesh)
-                self._mesh_arrays[solid.mesh] = _vertex_array(vertices, (3, 3, 3), indices)
-            GL.glBindVertexArray(self._mesh_arrays[solid.mesh])
+            self._bind_mesh(solid.mesh)
             if cutting or solid.planes is not None:
-                self._use_planes(solid.planes)
+                self._use_planes(self._solid, solid.planes)
                 cutting = solid.planes is not None
+            _switch(GL.GL_CULL_FACE, not (cutting or solid.mesh.two_sided))
             # A change of handedness anywhere on the way to clip space reverses the winding.
             GL.glFrontFace(GL.GL_CW if np.linalg.det(solid.clip_from_model) > 0 else GL.GL_CCW)
             light = _UNLIT if solid.light_from_normal is None else _single(solid.light_from_normal)
@@ -135,6 +141,50 @@ class Renderer:
             GL.glUniformMatrix3fv(uniforms["light_from_normal"], 1, True, light)
             GL.glUniform4f(uniforms["tint"], *solid.tint)
             GL.glDrawElements(GL.GL_TRIANGLES, solid.mesh.triangles.size, GL.GL_UNSIGNED_INT, None)
+        self._end_meshes()
+
+    def _draw_crowds(self, crowds: list[Crowd]) -> None:
+        if not crowds:
+            return
+        uniforms = self._crowd.uniforms
+        GL.glUseProgram(self._crowd.id)
+        self._switch_clipping(True)
+        for crowd in crowds:
+            self._bind_mesh(crowd.mesh)
+            self._use_planes(self._crowd, crowd.planes)
+            opaque = crowd.tints[0, 3] == 1
+            _switch(GL.GL_CULL_FACE, crowd.planes is None and not (crowd.mesh.two_sided and opaque))
+            GL.glUniformMatrix4fv(uniforms["clip_from_space"], 1, True, _single(crowd.clip_from_space))
+            GL.glUniformMatrix3fv(uniforms["light_from_space"], 1, True, _single(crowd.light_from_space))
+            GL.glUniform3fv(uniforms["distortion"], 2, _single(np.array(crowd.distortion or (0.0,) * 6)))
+            rows = _single(np.hstack([crowd.space_from_mesh[:, :3].reshape(-1, 12), crowd.tints]))
+            x, y, z = crowd.space_from_mesh[:, :3, :3].transpose(1, 0, 2)
+            clockwise = ((np.cross(x, y) * z).sum(axis=1) >= 0) == (np.linalg.det(crowd.clip_from_space) > 0)
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
+            for winding, batch in ((GL.GL_CW, rows[clockwise]), (GL.GL_CCW, rows[~clockwise])):
+                if len(batch):
+                    GL.glFrontFace(winding)
+                    GL.glBufferData(GL.GL_ARRAY_BUFFER, batch.nbytes, batch, GL.GL_STREAM_DRAW)
+                    GL.glDrawElementsInstanced(
+                        GL.GL_TRIANGLES, crowd.mesh.triangles.size, GL.GL_UNSIGNED_INT, None, len(batch)
+                    )
+        self._end_meshes()
+
+    def _bind_mesh(self, mesh: Mesh) -> None:
+        while self._orphans:
+            GL.glDeleteVertexArrays(1, [self._orphans.pop()])
+        if mesh not in self._mesh_arrays:
+            vertices, indices = shared.mesh_buffers(mesh)
+            self._mesh_arrays[mesh] = _vertex_array(vertices, (3, 3, 3), indices)
+            finalize(mesh, self._orphans.append, self._mesh_arrays[mesh])
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
+            for part in range(4):
+                GL.glEnableVertexAttribArray(3 + part)
+                GL.glVertexAttribPointer(3 + part, 4, GL.GL_FLOAT, False, 64, ctypes.c_void_p(16 * part))
+                GL.glVertexAttribDivisor(3 + part, 1)
+        GL.glBindVertexArray(self._mesh_arrays[mesh])
+
+    def _end_meshes(self) -> None:
         self._switch_clipping(False)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glFrontFace(GL.GL_CCW)
@@ -143,13 +193,12 @@ class Renderer:
         for index in range(len(_NO_PLANES)):
             _switch(GL.GL_CLIP_DISTANCE0 + index, on)
 
-    def _use_planes(self, planes: Array | None) -> None:
+    def _use_planes(self, program: shared.Program, planes: Array | None) -> None:
         """Unused planes pass everything: Mesa applies what the shader writes even when told not to."""
         padded = _NO_PLANES.copy()
         if planes is not None:
             padded[: len(planes)] = _single(planes)
-        GL.glUniform4fv(self._solid.uniforms["planes"], len(padded), padded)
-        _switch(GL.GL_CULL_FACE, planes is None)
+        GL.glUniform4fv(program.uniforms["planes"], len(padded), padded)
 
     def _upload(self, rows: np.ndarray) -> None:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._stream)

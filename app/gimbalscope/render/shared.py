@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
 from OpenGL import GL
@@ -20,12 +21,21 @@ class Program:
     uniforms: dict[str, int]
 
 
+_SHARED_STAGES = {"crowd.frag": "solid.frag"}
+
+
+def _source(name: str) -> str:
+    """Some drivers refuse anything but ASCII, even in a comment."""
+    return resource(f"shaders/{name}").read_bytes().decode("ascii", errors="ignore")
+
+
 @cache
 def program(name: str, *uniforms: str) -> Program:
     linked = GL.glCreateProgram()
     for stage, suffix in ((GL.GL_VERTEX_SHADER, "vert"), (GL.GL_FRAGMENT_SHADER, "frag")):
         shader = GL.glCreateShader(stage)
-        GL.glShaderSource(shader, resource(f"shaders/{name}.{suffix}").read_text(encoding="utf-8"))
+        file = _SHARED_STAGES.get(f"{name}.{suffix}", f"{name}.{suffix}")
+        GL.glShaderSource(shader, _source(file).replace("#include lighting", _source("lighting.glsl")))
         GL.glCompileShader(shader)
         if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
             raise ShaderError(f"{name}.{suffix}: {GL.glGetShaderInfoLog(shader).decode(errors='replace')}")
@@ -44,10 +54,19 @@ def _static_buffer(data: np.ndarray) -> int:
     return buffer
 
 
-@cache
+_buffers: WeakKeyDictionary[Mesh, tuple[int, int]] = WeakKeyDictionary()
+_orphans: list[int] = []
+
+
 def mesh_buffers(mesh: Mesh) -> tuple[int, int]:
-    """Vertices and indices. Meshes are built once and live as long as the process."""
-    return _static_buffer(mesh.vertices.astype(np.float32)), _static_buffer(mesh.triangles.astype(np.uint32))
+    """Vertices and indices. Those of meshes that are gone are freed here, where a context is current."""
+    while _orphans:
+        GL.glDeleteBuffers(1, [_orphans.pop()])
+    if mesh not in _buffers:
+        vertices, indices = mesh.vertices.astype(np.float32), mesh.triangles.astype(np.uint32, order="C")
+        _buffers[mesh] = _static_buffer(vertices), _static_buffer(indices)
+        finalize(mesh, _orphans.extend, _buffers[mesh])
+    return _buffers[mesh]
 
 
 QUADS_PER_DRAW = 8192

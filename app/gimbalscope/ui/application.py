@@ -86,8 +86,22 @@ def run(start: Start) -> int:
 
     window = MainWindow(None if start.screenshot else home_folder(), start.theme)
     sys.excepthook = partial(_report_failure, window.store)
-    taken = start.file is None or window.files.open(start.file)
-    refusal_notice = None if taken else window.store.notice
+    if start.screenshot is None:
+        # A window as large as the screen has no room for its title bar.
+        fills_screen = window.height() >= window.screen().availableSize().height()
+        window.showMaximized() if fills_screen else window.show()
+        # The work is on disk already, so Ctrl+C may end the process at once.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    refusal_notice = None
+    if start.file:
+        window.store.notify(None)
+        window.files.open(start.file)
+        while window.store.assets.tasks:
+            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            if start.screenshot is None and not window.isVisible():
+                return 0
+        if window.store.notice and window.store.notice.tone == "error":
+            refusal_notice = window.store.notice
     if start.example:
         window.files.adopt("Open example", start.example)
     if start.workspace:
@@ -102,14 +116,13 @@ def run(start: Start) -> int:
         print(f"gimbalscope: {refusal_notice.text}", file=sys.stderr)
         window.store.notify(refusal_notice)
     if start.screenshot is None:
-        # A window as large as the screen has no room for its title bar.
-        fills_screen = window.height() >= window.screen().availableSize().height()
-        window.showMaximized() if fills_screen else window.show()
-        # The work is on disk already, so Ctrl+C may end the process at once.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
         return application.exec()
     window.show()
-    while window.workspace.busy or not window.workspace.current_viewport().isValid():
+    while (
+        window.store.assets.tasks
+        or window.workspace.busy
+        or not window.workspace.current_viewport().isValid()
+    ):
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     settle_layouts()
     pictures.save(window.grab().toImage(), start.screenshot)

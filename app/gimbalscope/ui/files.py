@@ -1,17 +1,29 @@
 """New, Open and Save. None of them asks a question, since none can lose work."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gimbalscope.core import Refused
+from gimbalscope.figures.loaded import whole_mesh
+from gimbalscope.formats import models
+from gimbalscope.formats.models.asset import Asset
 from gimbalscope.model import file
-from gimbalscope.model.document import Document
+from gimbalscope.model.document import Document, Link, ModelLink
+from gimbalscope.model.importing import import_scene
+from gimbalscope.model.links import load_model
+from gimbalscope.model.validation import validate
 from gimbalscope.ui.dialogs import ask_where_to_save
 from gimbalscope.ui.recovery import Places, Recovery
 from gimbalscope.ui.store import Choice, Notice, Source, Store
 
 _FILTER = f"Gimbalscope documents (*{file.SUFFIX});;All files (*)"
+_MODELS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in models.SUFFIXES)
+_OPENS = f"Documents and models (*{file.SUFFIX} {_MODELS});;All files (*)"
+_AS_IMPORTED = "Its axes change as each engine's glTF importer changes them."
 
 
 class Files:
@@ -21,6 +33,7 @@ class Files:
     def adopt(self, label: str, contents: file.Contents, path: Path | None = None) -> None:
         """Undo brings the earlier document back; its unsaved changes are also set aside on disk."""
         failure = self.recovery.set_aside() if self.recovery else None
+        self._store.assets.forget_failures()
         self._store.replace(label, contents.document, Source(path, contents.document))
         self._places.go_to(contents.place)
         if failure:
@@ -32,6 +45,10 @@ class Files:
         self.adopt("New", file.Contents(place=self._places.place, document=fresh))
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
+        """A model is read in the background; a notice says how that ended."""
+        if models.is_model(path):
+            self._read_model(path, self._open_scene)
+            return True
         try:
             contents = file.load(path)
         except Refused as refusal:
@@ -40,9 +57,61 @@ class Files:
         self.adopt("Open", contents, None if as_copy else path.absolute())
         return True
 
+    def _read_model(self, path: Path, use: Callable[[Link, Asset], object]) -> None:
+        def done(outcome: tuple[Link, Asset] | Refused) -> None:
+            try:
+                if isinstance(outcome, Refused):
+                    raise outcome
+                self._store.assets.keep(outcome[0], outcome)
+                use(*outcome)
+            except Refused as refusal:
+                self._store.notify(Notice(str(refusal), "accent" if refusal.kind == "cancelled" else "error"))
+
+        self._store.assets.start(f"Reading {path.name}", partial(load_model, path), done)
+
+    def _open_scene(self, link: Link, asset: Asset) -> None:
+        name, store = Path(link.path).name, self._store
+        document = replace(import_scene(store.document, asset, link), title=name)
+        validate(document)
+        place = self._places.place
+        self.adopt(
+            "Open",
+            file.Contents(
+                place=place if place.workspace == "camera" else file.Place("hierarchy"), document=document
+            ),
+        )
+        text = f"Opened {name}: {len(asset.nodes):,} nodes, {asset.triangle_count:,} triangles. "
+        text += (
+            _AS_IMPORTED
+            if asset.format == "gltf"
+            else f"It states no axes or unit, so its numbers are taken as {document.shown.name}'s."
+        )
+        use = Choice("Use it in place of the aircraft", partial(self._use_model, link, asset))
+        store.notify(Notice(text, findings=asset.findings, choices=(use,) * (asset.bounds is not None)))
+
+    def use_model(self, path: Path) -> None:
+        self._read_model(path, self._use_model)
+
+    def _use_model(self, link: Link, asset: Asset, imported: bool | None = None) -> None:
+        whole_mesh(asset)  # refuses a file without one
+        imported = asset.format == "gltf" if imported is None else imported
+        self._store.edit("Use a model", lambda document: replace(document, model=ModelLink(link, imported)))
+        how = _AS_IMPORTED if imported else "Its numbers are taken as each engine's own."
+        other = "Keep its numbers unchanged" if imported else "Import it as glTF: Y up, front +Z"
+        choice = Choice(other, partial(self._use_model, link, asset, not imported))
+        text = f"{Path(link.path).name} now stands in for the aircraft. {how}"
+        self._store.notify(Notice(text, findings=asset.findings, choices=(choice,)))
+
+    def use_model_with_dialog(self) -> None:
+        if name := QFileDialog.getOpenFileName(self._window, "Use a Model", "", f"Models ({_MODELS})")[0]:
+            self.use_model(Path(name))
+
+    def use_aircraft(self) -> None:
+        self._store.edit("Use the aircraft", lambda document: replace(document, model=None))
+
     def open_with_dialog(self) -> None:
         folder = str(self._store.source.path.parent) if self._store.source.path else ""
-        if name := QFileDialog.getOpenFileName(self._window, "Open", folder, _FILTER)[0]:
+        if name := QFileDialog.getOpenFileName(self._window, "Open", folder, _OPENS)[0]:
             self.open(Path(name))
 
     def save(self) -> None:

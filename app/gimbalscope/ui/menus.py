@@ -41,6 +41,9 @@ def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | 
             Command("&Open…", files.open_with_dialog, _Key.Open),
             _filled_when_shown(window, "&Earlier Unsaved Work", _fill_earlier),
             None,
+            Command("Use a &Model in Place of the Aircraft…", files.use_model_with_dialog),
+            Command("Use the &Built-in Aircraft", files.use_aircraft),
+            None,
             Command("&Save", files.save, _Key.Save),
             Command("Save &As…", files.save_with_dialog, "Ctrl+Shift+S"),
             Command(

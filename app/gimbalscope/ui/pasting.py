@@ -1,11 +1,15 @@
 """Takes pasted text into the document, says how it was read, and offers the other readings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from gimbalscope.core import Refused
+from gimbalscope.core.rounding import SHEAR_DROPPED
+from gimbalscope.core.vectors import Vec3
 from gimbalscope.formats import Reading, ReadOptions, read_pose
 from gimbalscope.formats.reading import Unsettled
+from gimbalscope.formats.text.reader import read_point
 from gimbalscope.model.document import Document
 from gimbalscope.ui import pictures
 from gimbalscope.ui.store import Choice, Notice, Store
@@ -13,11 +17,43 @@ from gimbalscope.ui.store import Choice, Notice, Store
 Receive = Callable[[Document, Reading], Document]
 
 
-def paste_pose(store: Store, text: str, receive: Receive, sequence: str | None = None) -> bool:
+def instead(store: Store, gesture: object, choice: Choice) -> None:
+    store.cancel(gesture)
+    choice.run()
+
+
+def paste_point(
+    store: Store, text: str, places: Mapping[str, Callable[[Document, Vec3], Document]], other: Choice
+) -> bool | None:
+    """Three plain numbers go to the first place, and the rest are offered. None if the text is not that."""
+    try:
+        point = read_point(text)
+    except Refused:
+        return None
+    gesture = object()
+
+    def put(title: str) -> bool:
+        with store.gesture(gesture):
+            store.cancel(gesture)
+            if not store.edit_or_tell("Paste", lambda document: places[title](document, point)):
+                return False
+        choices = [Choice(name, partial(put, name)) for name in places if name != title]
+        choices.append(Choice(other.title, partial(instead, store, gesture, other)))
+        store.notify(Notice(f"Read as t{title[1:]}.", choices=tuple(choices), choices_title="Or read it as"))
+        return True
+
+    return put(next(iter(places)))
+
+
+def paste_pose(
+    store: Store, text: str, receive: Receive, sequence: str | None = None, *, keeps_faults: bool = False
+) -> bool:
+    """With `keeps_faults`, the receiver can hold a mirror or a shear, so neither is refused."""
     options = ReadOptions(
         radians=store.radians,
         sequence=sequence,
         tentative=True,
+        repair=keeps_faults,
         own_conventions=tuple(store.document.known.values()),
     )
     try:
@@ -27,7 +63,19 @@ def paste_pose(store: Store, text: str, receive: Receive, sequence: str | None =
         choices = _choices(store, receive, readings, None, object())
         store.notify(Notice(f"Nothing was pasted. {refusal}", "error", (), choices, "It can be read as"))
         return False
-    return _take(store, receive, (reading, *reading.alternatives), reading, object())
+    readings = (reading, *reading.alternatives)
+    if keeps_faults:
+        kept = "It is kept, by a new parent that holds the scale."
+        readings = tuple(
+            replace(
+                each,
+                findings=tuple(
+                    replace(f, message=f.message.replace(SHEAR_DROPPED, kept)) for f in each.findings
+                ),
+            )
+            for each in readings
+        )
+    return _take(store, receive, readings, readings[0], object())
 
 
 def _take(
@@ -35,6 +83,7 @@ def _take(
 ) -> bool:
     """Changing one's mind about a reading stays the same step in the history."""
     with store.gesture(gesture):
+        store.cancel(gesture)
         if not store.edit_or_tell("Paste", lambda document: receive(document, chosen)):
             return False
     text, shown = f"Read as {chosen.read_as}.", store.document.shown

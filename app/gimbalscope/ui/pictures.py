@@ -12,6 +12,7 @@ from gimbalscope.figures.thumbnail import thumbnail_figure
 from gimbalscope.formats.files import write_atomically
 from gimbalscope.render.context import offscreen
 from gimbalscope.ui.dialogs import ask_where_to_save
+from gimbalscope.ui.scene import shown_model
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.viewport import Viewport
 
@@ -44,4 +45,4 @@ def render(figure: Figure) -> QImage:
 def thumbnail(
     store: Store, rotation: Rotation, convention: Convention, ghost: Rotation | None = None
 ) -> QImage:
-    return render(thumbnail_figure(store.palette, convention, rotation, ghost))
+    return render(thumbnail_figure(store.palette, convention, rotation, ghost, shown_model(store)))

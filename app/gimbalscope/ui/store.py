@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QUndoCommand, QUndoStack
 
 from gimbalscope.core import Finding, Refused
 from gimbalscope.figures.palette import DARK, Palette
-from gimbalscope.model.document import Document
+from gimbalscope.model.document import Document, Node
 from gimbalscope.model.validation import validate
+from gimbalscope.ui.assets import Assets
 
 Edit = Callable[[Document], Document]
 
@@ -44,6 +46,11 @@ class Notice:
     choices_title: str = ""
 
 
+class Playhead(NamedTuple):
+    clip: int | None  # None plays all of the file's animations together
+    time: float
+
+
 class _Step(QUndoCommand):
     def __init__(self, store: Store, label: str, document: Document, source: Source, gesture: object) -> None:
         super().__init__(label)
@@ -69,6 +76,8 @@ class _Step(QUndoCommand):
 
 class Store(QObject):
     changed = Signal()
+    view_changed = Signal()  # something outside the document: a selection, the playhead, a file that arrived
+    redraw_needed = Signal()
     notice_changed = Signal()
     workspace_requested = Signal(str)
 
@@ -82,7 +91,14 @@ class Store(QObject):
         self.radians = False
         self.palette: Palette = DARK
         self.dragging = False
+        self.playing = False
+        self.playhead: Playhead | None = None  # None is the scene's rest pose
+        self.animated_nodes: list[Node] = []  # as they were when the playhead was last shown
+        self.assets = Assets(self)
         self._gesture: object = None
+        self.assets.arrived.connect(self.view_changed)
+        for signal in (self.changed, self.view_changed):
+            signal.connect(self.redraw_needed)
 
     @property
     def modified(self) -> bool:
@@ -141,6 +157,10 @@ class Store(QObject):
         if notice is not self.notice:
             self.notice = notice
             self.notice_changed.emit()
+
+    def set_playhead(self, playhead: Playhead | None) -> None:
+        self.playhead = playhead
+        self.view_changed.emit()
 
     def set_radians(self, radians: bool) -> None:
         self.radians = radians

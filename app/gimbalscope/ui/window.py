@@ -23,6 +23,7 @@ from gimbalscope.ui.recovery import Recovery
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row
 from gimbalscope.ui.widgets.controls import Chooser, IconButton, MenuButton, Segments, button
+from gimbalscope.ui.widgets.loading import Loading
 from gimbalscope.ui.workspace import Workspace
 from gimbalscope.ui.workspaces import WORKSPACES
 
@@ -73,6 +74,7 @@ class MainWindow(QMainWindow):
         widget = QToolButton()
         widget.setObjectName("railButton")
         widget.setText(name.capitalize())
+        widget.setAccessibleName(name.capitalize())
         widget.setToolTip(WORKSPACES[name])
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         widget.setIconSize(QSize(24, 24))
@@ -112,7 +114,7 @@ class MainWindow(QMainWindow):
         )
         self.summary, self.message = Elided(), Elided()
         self.message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        status = row(self.summary, self.message, spacing=12, margins=(8, 2, 8, 2))
+        status = row(self.summary, self.message, Loading(store.assets), spacing=12, margins=(8, 2, 8, 2))
         status.setStretch(0, 3)
         status.setStretch(1, 2)
         self.statusBar().setSizeGripEnabled(False)
@@ -135,11 +137,12 @@ class MainWindow(QMainWindow):
 
     @property
     def place(self) -> Place:
-        return Place(self.workspace.name, self.workspace.view)
+        return Place(self.workspace.name, self.workspace.view, self.workspace.node)
 
     def go_to(self, place: Place) -> None:
         self.open_workspace(place.workspace if place.workspace in WORKSPACES else "rotation")
         self.workspace.show_view(place.view)
+        self.workspace.select(place.node)
 
     def set_convention(self, convention_id: str) -> None:
         if convention_id == _DEFINE:

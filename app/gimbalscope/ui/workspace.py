@@ -10,10 +10,11 @@ from gimbalscope.core import Pose
 from gimbalscope.core.axis_change import Role
 from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui import pictures
+from gimbalscope.ui.scene import link_findings
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import Part, column, frame, panel, settle_layouts
 from gimbalscope.ui.widgets.caption import Caption
-from gimbalscope.ui.widgets.cards import NoticeCard
+from gimbalscope.ui.widgets.cards import FindingCards, NoticeCard
 from gimbalscope.ui.widgets.convention_editor import ConventionEditor
 from gimbalscope.ui.widgets.viewport import AXIS_VIEWS, Viewport
 
@@ -25,6 +26,7 @@ class Workspace(QSplitter):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
+        self._model_findings = FindingCards()
         self.setHandleWidth(1)
 
     def assemble(
@@ -32,7 +34,7 @@ class Workspace(QSplitter):
     ) -> None:
         self.left, self.right = (
             panel(ConventionEditor(self.store), *left),
-            panel(NoticeCard(self.store), *right),
+            panel(NoticeCard(self.store), self._model_findings, *right),
         )
         middle = column(Caption(self.store), centre, spacing=0)
         middle.setStretch(1, 1)
@@ -46,6 +48,7 @@ class Workspace(QSplitter):
         self.adopt_viewports(centre)
         self.store.notice_changed.connect(settle_layouts)
         self.store.changed.connect(self._refresh_if_shown)
+        self.store.view_changed.connect(self._refresh_if_shown)
         self.refresh()
 
     def adopt_viewports(self, view: QWidget) -> None:
@@ -70,6 +73,14 @@ class Workspace(QSplitter):
         return False
 
     @property
+    def node(self) -> int | None:
+        """The selected node, in a workspace that has one."""
+        return None
+
+    def select(self, node_id: int | None) -> None:
+        pass
+
+    @property
     def view(self) -> str:
         return ""
 
@@ -83,6 +94,8 @@ class Workspace(QSplitter):
     def _refresh_if_shown(self) -> None:
         if not self.isHidden():
             self.refresh()
+            model = self.store.document.model
+            self._model_findings.show_findings(link_findings(self.store, model.file if model else None))
             settle_layouts()
 
     def showEvent(self, event: QShowEvent, /) -> None:

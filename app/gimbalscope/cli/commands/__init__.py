@@ -4,5 +4,7 @@ COMMANDS = {
     "convert": "read a rotation or pose, and print it in every form or in another convention",
     "explain": "say why two rotations, or two lists of them, disagree",
     "project": "follow a point through a camera to its pixel",
+    "lens": "decode a projection matrix or an intrinsic matrix K",
+    "inspect": "report what a model holds",
     "examples": "list the built-in examples",
 }

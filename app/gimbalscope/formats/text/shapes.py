@@ -265,7 +265,7 @@ def _matrix(block: Block, setting: Setting) -> Reading:
     reading = _reading(
         value, block, setting, f"{len(grid)}×{grid.shape[1]} matrix ({layout})", *parts.findings
     )
-    return replace(reading, position=position, scale=parts.scale)
+    return replace(reading, position=position, scale=parts.scale, linear=mat3(linear))
 
 
 def _stands_alone(linear: Array) -> bool:

@@ -1,186 +1,219 @@
-"""The Camera workspace's editors: the probe, the camera's pose, and its lens."""
+"""The Camera workspace's editors: the probe, the lens, and the window."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from gimbalscope.core import Camera, Finding
+from gimbalscope.core import Camera
 from gimbalscope.core.vectors import vec3
-from gimbalscope.formats.numbers import angle_text
-from gimbalscope.formats.values import Given
-from gimbalscope.model import camera
-from gimbalscope.model.forms import Forms, forms_of
+from gimbalscope.formats.numbers import angle_text, trimmed
+from gimbalscope.model import camera, lens
+from gimbalscope.model.document import Document
+from gimbalscope.model.scene import place
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import Text, column, frame, row, section
-from gimbalscope.ui.widgets.controls import Chooser, Segments, button
+from gimbalscope.ui.widgets.controls import Chooser, Segments, toggle
 from gimbalscope.ui.widgets.fields import FieldGroup, NumberField, vector_fields
-from gimbalscope.ui.widgets.rotation_editors import EulerEditor, QuaternionEditor
+from gimbalscope.ui.widgets.node_editors import NodeChooser
+from gimbalscope.ui.widgets.table import Table
+
+_LETTERS = {"left": "x₀", "top": "y₀"}
 
 
-def _set_step(group: FieldGroup, view: Camera) -> None:
-    for field in group.fields:
-        field.step = 0.02 / view.convention.metres_per_unit
+def _group(
+    store: Store, owner: str, names: str, step: float, edit: Callable[[Document, tuple[float, ...]], Document]
+) -> FieldGroup:
+    fields = [
+        NumberField(store, f"{owner} {name}", _LETTERS.get(name, name), decimals=6, step=step, trim=True)
+        for name in names.split()
+    ]
+    return FieldGroup(
+        store,
+        fields,
+        lambda values: store.edit("Edit camera", lambda d: edit(d, tuple(values))),
+        takes_lists=len(fields) > 1,
+    )
+
+
+def _note(text: str) -> Text:
+    return Text(text, "muted", size=11)
 
 
 class ProbeEditor(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store = store
-        self.world = vector_fields(
-            store, "Probe", lambda v: store.edit("Move the probe", lambda d: camera.set_probe(d, vec3(v)))
+        self.world, self.local = (
+            vector_fields(
+                store,
+                name,
+                partial(lambda edit, v: store.edit("Move the probe", lambda d: edit(d, vec3(v))), edit),
+            )
+            for name, edit in (("Probe", camera.set_probe), ("Local probe", camera.set_local_probe))
         )
-        self.local = vector_fields(
+        self.frame = NodeChooser(
             store,
-            "Local probe",
-            lambda v: store.edit("Move the probe", lambda d: camera.set_local_probe(d, vec3(v))),
+            "Local frame",
+            lambda key: store.edit("Change local frame", lambda d: camera.set_local_frame(d, key)),
         )
-        self.frame = Chooser(store, "Local frame")
-        self.frame.setMinimumWidth(110)
-        self.frame.chosen.connect(
-            lambda key: store.edit("Change local frame", lambda d: camera.set_local_frame(d, int(key)))
-        )
-        self._unit = Text("", "muted", size=11)
-        local_title = row(Text("The same point, local to", "muted", size=11), None, self.frame)
-        parts = (
-            row(*self.world.fields),
-            self.world.problem,
-            local_title,
-            row(*self.local.fields),
-            self.local.problem,
-        )
+        self._unit, self._local = _note(""), frame(row(*self.local.fields))
+        local_title = row(_note("The same point, local to"), None, self.frame)
+        parts = (row(*self.world.fields), self.world.problem, local_title, self._local, self.local.problem)
         self.setLayout(column(section("Probe point", *parts, beside=(self._unit,))))
 
-    def show_journey(self, journey: camera.Journey) -> None:
-        document = self._store.document
+    def show_journey(self, document: Document, journey: camera.Journey) -> None:
+        placed, local = place(document), journey.stages[0].values
         self._unit.setText(f"world, {document.shown.unit}")
-        self.frame.set_options({str(node.id): node.name for node in document.scene.nodes})
-        self.frame.show_key(str(document.camera.local_to))
-        for group, values in ((self.world, journey.point), (self.local, journey.stages[0].values)):
-            group.show_values(values or ())
-            _set_step(group, journey.camera)
-
-
-class PoseEditor(QWidget):
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
-        self._forms: Forms | None = None
-        self.position = vector_fields(
-            store,
-            "Camera position",
-            lambda v: store.edit("Move the camera", lambda d: camera.set_position(d, vec3(v))),
-        )
-        self.euler = EulerEditor(store, self._set_rotation, title="Camera rotation")
-        self.quaternion = QuaternionEditor(store, self._set_rotation)
-        reset = button(
-            "Reset pose",
-            lambda: store.edit("Reset the camera", camera.reset_pose),
-            "At the origin, looking forward",
-            "small",
-        )
-        position = section(
-            "Camera position", row(*self.position.fields), self.position.problem, beside=(reset,)
-        )
-        self.setLayout(column(position, self.euler, self.quaternion, spacing=10))
-
-    def _set_rotation(self, value: Given) -> Finding | None:
-        return self._store.edit("Turn the camera", lambda document: camera.set_rotation(document, value))
-
-    def show_camera(self, view: Camera) -> None:
-        document = self._store.document
-        given = camera.camera_node(document).rotation
-        self._forms = forms_of(
-            document, given, role="camera", previous=self._forms, dragging=self._store.dragging
-        )
-        self.position.show_values(view.position)
-        _set_step(self.position, view)
-        self.euler.show_forms(self._forms)
-        self.quaternion.show_forms(self._forms)
+        self.frame.show_node(placed.nodes, placed.node(document.camera.local_to))
+        self._local.setVisible(local is not None)
+        for group, values in ((self.world, journey.point), (self.local, local or (0, 0, 0))):
+            group.show_values(values)
+            group.set_step(0.02 / document.shown.metres_per_unit)
 
 
 class LensEditor(QWidget):
+    """Field of view, focal length and K are one lens: editing any of them changes the others."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.kind = Chooser(
-            store,
-            "Projection",
-            {kind: kind.capitalize() for kind in ("perspective", "orthographic", "pinhole")},
-        )
+        kinds = {kind: kind.capitalize() for kind in ("perspective", "orthographic", "pinhole")}
+        self.kind = Chooser(store, "Projection", kinds)
         self.kind.setMinimumWidth(124)
         self.kind.chosen.connect(self._set_kind)
         self.fov_axis = Segments({"vertical": "Vertical", "horizontal": "Horizontal"})
         self.fov_axis.chosen.connect(
-            lambda axis: store.edit_or_tell("Edit lens", lambda d: camera.set_fov_axis(d, axis))
+            lambda axis: store.edit_or_tell("Edit lens", lambda d: lens.set_fov_axis(d, axis))
         )
         fov = NumberField(store, "Field of view", "fov", decimals=3, step=0.25, angle=True, trim=True)
-        self.fov = FieldGroup(store, [fov], lambda v: self._set(fov_deg=v[0]))
-        self.extent = FieldGroup(
-            store, self._fields("Orthographic", "height"), lambda v: self._set(height=v[0])
+        self.fov = FieldGroup(
+            store, [fov], lambda v: store.edit("Edit lens", lambda d: lens.set_fov(d, v[0]))
         )
-        self.intrinsics = FieldGroup(
-            store, self._fields("Pinhole", "fx fy cx cy", 1), lambda v: self._set(intrinsics=tuple(v))
+        self.extent = _group(
+            store, "Orthographic", "height", 0.02, lambda d, v: lens.set_lens(d, height=v[0])
         )
-        self.depths = FieldGroup(
-            store, self._fields("Plane", "near far"), lambda v: self._set(near=v[0], far=v[1])
+        self.depths = _group(
+            store, "Plane", "near far", 0.02, lambda d, v: lens.set_lens(d, near=v[0], far=v[1])
         )
-        self.viewport = FieldGroup(
-            store,
-            self._fields("Viewport", "left top width height scale", 1),
-            lambda v: self._set(viewport=tuple(v[:4]), scale_factor=v[4]),
+        self.focal = _group(
+            store, "Lens", "focal sensor", 0.1, lambda d, v: lens.set_focal_length(d, v[0], v[1])
         )
-        x, y, width, height, scale = self.viewport.fields
-        scale.step = 0.01
-        scale.setToolTip("The display's scale factor: physical pixels for each logical one")
-        fx, fy, cx, cy = self.intrinsics.fields
-        self._pages = {
-            "perspective": frame(column(row(fov, self.fov_axis), self.fov.problem)),
-            "orthographic": frame(column(*self.extent.fields, self.extent.problem)),
-            "pinhole": frame(column(row(fx, fy), row(cx, cy), self.intrinsics.problem)),
-        }
-        self._angles = Text("", "muted", size=11)
-        lens = section(
-            "Lens",
-            *self._pages.values(),
+        self.intrinsics = _group(store, "Pinhole", "fx fy cx cy", 1, lens.set_intrinsics)
+        self.distortion = _group(store, "Distortion", "k1 k2 p1 p2 k3", 0.002, lens.set_distortion)
+        (fx, fy, cx, cy), (k1, k2, p1, p2, k3) = self.intrinsics.fields, self.distortion.fields
+        self._angles, self._sensor = _note(""), _note("")
+        self._angle = frame(column(row(fov, self.fov_axis), self.fov.problem))
+        self._height = frame(column(*self.extent.fields, self.extent.problem))
+        forms = (
+            section("Focal length", row(*self.focal.fields), self.focal.problem, beside=(self._sensor,)),
+            section(
+                "K",
+                row(fx, fy),
+                row(cx, cy),
+                self.intrinsics.problem,
+                beside=(_note("pixels, as OpenCV counts"),),
+            ),
+            section("Distortion", row(k1, k2), row(p1, p2, k3), self.distortion.problem),
+        )
+        self._forms = frame(column(*forms, spacing=8))
+        first = (
+            row(self.kind, None, self._angles),
+            self._angle,
+            self._height,
             row(*self.depths.fields),
             self.depths.problem,
-            beside=(self._angles, self.kind),
         )
-        note = Text("physical pixels", "muted", size=11)
-        viewport = section(
-            "Viewport", row(width, height), row(x, y, scale), self.viewport.problem, beside=(note,)
-        )
-        self.setLayout(column(lens, viewport, spacing=10))
-
-    def _fields(self, owner: str, names: str, step: float = 0.02) -> list[NumberField]:
-        letters = {"left": "x₀", "top": "y₀"}
-        return [
-            NumberField(
-                self._store, f"{owner} {name}", letters.get(name, name), decimals=6, step=step, trim=True
-            )
-            for name in names.split()
-        ]
-
-    def _set(self, **fields: Any) -> Finding | None:
-        return self._store.edit("Edit lens", lambda document: camera.set_lens(document, **fields))
+        self.setLayout(column(column(*first), self._forms, spacing=8))
 
     def _set_kind(self, kind: str) -> None:
-        self._store.edit_or_tell("Change projection", lambda document: camera.set_lens_kind(document, kind))
-        self.kind.show_key(camera.shown_lens(self._store.document).kind)
+        self._store.edit_or_tell("Change projection", lambda document: lens.set_lens_kind(document, kind))
+        self.kind.show_key(lens.shown_lens(self._store.document).kind)
 
-    def show_camera(self, view: Camera) -> None:
-        lens = camera.shown_lens(self._store.document)
-        self.kind.show_key(lens.kind)
-        self.fov_axis.show_key(lens.fov_axis)
-        for kind, page in self._pages.items():
-            page.setVisible(kind == lens.kind)
-        self.fov.show_values((lens.fov_deg,))
-        self.extent.show_values((lens.height,))
-        self.intrinsics.show_values(lens.intrinsics or (0, 0, 0, 0))
-        self.depths.show_values((lens.near, lens.far))
-        self.viewport.show_values((*lens.viewport, lens.scale_factor))
-        _set_step(self.extent, view)
-        _set_step(self.depths, view)
-        angles = (angle_text(math.degrees(angle), False, 1) for angle in view.fields_of_view())
-        self._angles.setText(" × ".join(angles) if view.divides else "")
+    def show_camera(self, document: Document, view: Camera) -> None:
+        settings = lens.shown_lens(document)
+        self.kind.show_key(settings.kind)
+        self.fov_axis.show_key(settings.fov_axis)
+        for widget in (self._angle, self._forms, self._angles):
+            widget.setVisible(view.divides)
+        self._height.setHidden(view.divides)
+        self.extent.show_values((settings.height,))
+        self.depths.show_values((settings.near, settings.far))
+        for group in (self.extent, self.depths):
+            group.set_step(0.02 / view.convention.metres_per_unit)
+        if view.divides:
+            image, sensor = view.image_plane(), settings.sensor_mm
+            self.fov.show_values((lens.shown_fov_deg(document),))
+            self.focal.show_values((image.focal_length(sensor), sensor))
+            self.intrinsics.show_values(lens.shown_intrinsics(document))
+            self.distortion.show_values((*settings.distortion * (settings.kind == "pinhole"), *(0,) * 5)[:5])
+            self._sensor.setText(f"mm, on {sensor:.4g} × {sensor / image.aspect:.4g}")
+            self._angles.setText(
+                " × ".join(angle_text(math.degrees(a), False, 1) for a in image.fields_of_view())
+            )
+
+
+class WindowEditor(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.viewport = _group(store, "Viewport", "left top width height", 1, lens.set_viewport)
+        self.extent = _group(
+            store, "Window", "width height", 1, lambda d, v: lens.set_window_size(d, (v[0], v[1]))
+        )
+        self.scales = _group(
+            store,
+            "Scale",
+            "display UI",
+            0.01,
+            lambda d, v: lens.set_window(d, scale_factor=v[0], ui_scale=v[1]),
+        )
+        self.scales.fields[0].setToolTip("The display's scale factor: physical pixels for each logical one")
+        self.scales.fields[1].setToolTip("As Bevy's UiScale: logical pixels for each unit of the UI")
+        self.rendering = toggle(
+            "Draws",
+            lambda: store.edit(
+                "Switch camera", lambda d: lens.set_lens(d, rendering=self.rendering.isChecked())
+            ),
+            "Whether it draws into the window while another camera is chosen",
+        )
+        self.sizes, self._origin = Table("Viewport sizes", numbers=True), _note("")
+        x, y, width, height = self.viewport.fields
+        self.setLayout(
+            column(
+                section(
+                    "Viewport",
+                    row(width, height),
+                    row(x, y, self.rendering),
+                    self.viewport.problem,
+                    self.sizes,
+                    beside=(self._origin,),
+                ),
+                section(
+                    "Window",
+                    row(*self.extent.fields),
+                    self.extent.problem,
+                    beside=(_note("physical pixels"),),
+                ),
+                section("Scale factors", row(*self.scales.fields), self.scales.problem),
+                spacing=10,
+            )
+        )
+
+    def show_camera(self, document: Document, view: Camera) -> None:
+        settings, window = lens.shown_lens(document), document.scene.window
+        self.viewport.show_values(settings.viewport)
+        self.extent.show_values(window.size)
+        self.scales.show_values((window.scale_factor, window.ui_scale))
+        self.rendering.setChecked(settings.rendering)
+        self._origin.setText(f"physical, from the {'top' if view.rules.screen_y_down else 'bottom'} left")
+        scales = {
+            "Physical size": 1,
+            "Logical size": window.scale_factor,
+            "UI size": window.scale_factor * window.ui_scale,
+        }
+        self.sizes.show_rows(
+            [
+                (name, " × ".join(trimmed(part / scale, 2) for part in settings.viewport[2:]))
+                for name, scale in scales.items()
+            ]
+        )

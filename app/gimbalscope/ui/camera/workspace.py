@@ -1,38 +1,34 @@
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
 
-from gimbalscope.core import Pose, Refused
-from gimbalscope.core.vectors import Vec3
+from gimbalscope.core import Pose
 from gimbalscope.figures import camera as figures
+from gimbalscope.figures import screen
 from gimbalscope.figures.drags import dragged_point, rounded_for_drag
-from gimbalscope.figures.figure import Grab
-from gimbalscope.formats.camera_text import pasted_intrinsics
-from gimbalscope.formats.text.reader import read_point
-from gimbalscope.model import camera
-from gimbalscope.model.document import Document
-from gimbalscope.ui.camera.editors import LensEditor, PoseEditor, ProbeEditor
+from gimbalscope.figures.figure import Grab, Pixel
+from gimbalscope.model import camera, nodes, spaces
+from gimbalscope.model.document import Scene
+from gimbalscope.ui.camera import pasting
+from gimbalscope.ui.camera.conversions import Conversions
+from gimbalscope.ui.camera.editors import LensEditor, ProbeEditor, WindowEditor
 from gimbalscope.ui.camera.spaces import SpacesTable, Verdict
-from gimbalscope.ui.pasting import paste_pose
-from gimbalscope.ui.store import Choice, Notice, Store
-from gimbalscope.ui.widgets.basics import Text, bar, column, frame
-from gimbalscope.ui.widgets.controls import Slider
+from gimbalscope.ui.scene import link_findings, shown_scene
+from gimbalscope.ui.store import Source, Store
+from gimbalscope.ui.widgets.basics import Text, bar, column, frame, panel, row, rule, splitter
+from gimbalscope.ui.widgets.cards import FindingCards
+from gimbalscope.ui.widgets.controls import Pages, Slider, button
+from gimbalscope.ui.widgets.node_editors import LocalPoseEditor, NodeChooser
+from gimbalscope.ui.widgets.table import Table
+from gimbalscope.ui.widgets.timeline import Timeline
 from gimbalscope.ui.widgets.viewport import Drag, Viewer, Viewport
 from gimbalscope.ui.workspace import Workspace
 
-_MOVES: dict[str, Callable[[Document, Vec3], Document]] = {
-    figures.PROBE: camera.set_probe,
-    figures.CAMERA: camera.set_position,
-}
+if TYPE_CHECKING:
+    from gimbalscope.ui.camera.depth_view import DepthView
 
-
-def _splitter(orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    for part in parts:
-        splitter.addWidget(part)
-    splitter.setSizes(list(parts.values()))
-    return splitter
+_MOVES = {figures.PROBE: camera.set_probe, figures.CAMERA: camera.move_to}
+_USUAL_NAMES = {node.name for node in Scene().nodes}
 
 
 class CameraWorkspace(Workspace):
@@ -41,11 +37,11 @@ class CameraWorkspace(Workspace):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.scene = figures.camera_scene(store.document, camera.follow_probe(store.document), store.palette)
-        self._morph = 1.0
-        viewer = Viewer(figures.WORLD_HOME, lambda orbit: orbit.framing(figures.landmarks(self.scene)))
+        self._morph, self._awaited = 1.0, False
+        self._source: Source | None = None
+        self.viewer = Viewer(figures.WORLD_HOME, lambda orbit: orbit.framing(figures.landmarks(self.scene)))
         self.world_view = Viewport(
-            store, "World", viewer, lambda c: figures.world_figure(c, self.scene), self._start_drag
+            store, "World", self.viewer, lambda c: figures.world_figure(c, self.scene), self._start_drag
         )
         self.ndc_view = Viewport(
             store,
@@ -55,24 +51,77 @@ class CameraWorkspace(Workspace):
             self._start_drag,
         )
         self.screen_view = Viewport(
-            store, "Screen", None, lambda c: figures.screen_figure(c, self.scene), self._start_drag
+            store, "Screen", None, lambda c: screen.screen_figure(c, self.scene), self._start_drag
         )
+        self.screen_view.clicked.connect(self._cast)
         self.morph = Slider(store, "Morph from frustum to NDC", 0, 1, 0.01)
         self.morph.show_value(1)
         self.morph.moved.connect(self._set_morph)
-        morph_bar = bar(Text("Frustum", "muted", size=11), self.morph, Text("NDC", "muted", size=11))
-        below = _splitter(
-            Qt.Orientation.Horizontal,
-            {frame(column(self.ndc_view, morph_bar, spacing=0)): 1000, self.screen_view: 1000},
+        self._morph_bar = frame(
+            row(Text("Frustum", "muted", size=11), self.morph, Text("NDC", "muted", size=11))
         )
-        self.probe, self.camera_pose, self.lens = ProbeEditor(store), PoseEditor(store), LensEditor(store)
-        self.verdict, self.spaces = Verdict(), SpacesTable(store)
+        self.table = Table("Spaces compared", heading=True)
+        self.depth_view: DepthView | None = None
+        self.below = Pages(
+            {
+                "views": (
+                    "NDC and screen",
+                    splitter(Qt.Orientation.Horizontal, {self.ndc_view: 900, self.screen_view: 1000}),
+                ),
+                "depth": ("Depth", frame(column())),
+                "spaces": ("Spaces", panel(self.table)),
+            }
+        )
+        self.timeline = Timeline(store)
+        above = frame(column(self.world_view, self.timeline, spacing=0))
+        lower = frame(column(bar(self.below.tabs, None, self._morph_bar), rule(), self.below, spacing=0))
+
+        reset = button(
+            "Reset",
+            lambda: store.edit("Reset the camera", camera.reset_pose),
+            "At the origin, looking forward",
+            "small",
+        )
+        self.probe, self.camera_pose = ProbeEditor(store), LocalPoseEditor(store, "Camera", (reset,))
+        self.lens, self.viewports = LensEditor(store), WindowEditor(store)
+        self.editors = Pages(
+            {
+                "lens": ("Lens", self.lens),
+                "pose": ("Pose", self.camera_pose),
+                "window": ("Window", self.viewports),
+            }
+        )
+        self.chooser = NodeChooser(store, "Chosen camera", self._choose)
+        add = button("Add", self._add, "Add a camera with a viewport of its own")
+        cameras = row(Text("Camera", bold=True), self.chooser, add, spacing=6)
+        cameras.setStretch(1, 1)
+
+        self.verdict, self.spaces, self.findings = Verdict(), SpacesTable(store), FindingCards()
+        self.conversions = Conversions(store)
+        journey = frame(column(self.verdict, self.spaces, spacing=8))
+        self.results = Pages(
+            {
+                "journey": ("Point to pixel", journey),
+                "conversions": ("Rays and conversions", self.conversions),
+            }
+        )
+        for pages in (self.below, self.editors, self.results):
+            pages.tabs.chosen.connect(store.view_changed)
         self.assemble(
-            (self.probe, self.camera_pose, self.lens),
-            _splitter(Qt.Orientation.Vertical, {self.world_view: 1100, below: 1000}),
-            (self.verdict, self.spaces),
+            (self.probe, rule(), column(cameras, row(self.editors.tabs, None), self.editors, spacing=6)),
+            splitter(Qt.Orientation.Vertical, {above: 1000, lower: 1050}),
+            (self.findings, column(row(self.results.tabs, None), self.results, spacing=6)),
             (284, 306),
         )
+
+    @property
+    def view(self) -> str:
+        return f"{self.below.key} {self.editors.key} {self.results.key}"
+
+    def show_view(self, view: str) -> None:
+        for pages in (self.below, self.editors, self.results):
+            pages.show_key(next((word for word in view.split() if word in pages.tabs.buttons), ""))
+        self.store.view_changed.emit()
 
     def current_viewport(self) -> Viewport:
         return next((view for view in (self.ndc_view, self.screen_view) if view.hasFocus()), self.world_view)
@@ -81,59 +130,79 @@ class CameraWorkspace(Workspace):
         self._morph = morph
         self.ndc_view.redraw()
 
-    def _start_drag(self, grab: Grab) -> Drag:
+    def _choose(self, node_id: int) -> None:
+        self.store.edit("Choose a camera", lambda document: camera.choose(document, node_id))
+
+    def _add(self) -> None:
+        self.store.edit_or_tell(
+            "Add a camera", lambda d: camera.choose(nodes.add(d, None, None, camera=True), nodes.next_id(d))
+        )
+
+    def _cast(self, pointer: Pixel) -> None:
+        if found := screen.spot_at(self.screen_view.canvas(), self.scene, pointer):
+            self.results.show_key("conversions")
+            self.store.edit(
+                "Cast a ray", lambda d: camera.set_image_spot(camera.choose(d, found[0]), found[1])
+            )
+
+    def _start_drag(self, grab: Grab) -> Drag | None:
+        if grab.key.startswith(figures.CHOOSE):
+            self._choose(int(grab.key.removeprefix(figures.CHOOSE)))
+            return None
         move = _MOVES[grab.key]
         return lambda pointer, _: self.store.edit(
             f"Move the {grab.key}", lambda d: move(d, rounded_for_drag(grab, dragged_point(grab, pointer)))
         )
 
+    def _depth_view(self) -> "DepthView":
+        if self.depth_view is None:
+            from gimbalscope.ui.camera.depth_view import DepthView  # pyqtgraph is slow to load
+
+            self.depth_view = DepthView(self.store)
+            holder = self.below.pages["depth"].layout()
+            assert holder is not None
+            holder.addWidget(self.depth_view)
+        return self.depth_view
+
     def refresh(self) -> None:
-        document = self.store.document
-        journey = camera.follow_probe(document)
-        self.scene = figures.camera_scene(document, journey, self.store.palette)
-        self.probe.show_journey(journey)
-        self.camera_pose.show_camera(journey.camera)
-        self.lens.show_camera(journey.camera)
-        self.verdict.show_journey(journey)
-        self.spaces.show_journey(journey)
+        store = self.store
+        self.timeline.refresh()
+        document, props = shown_scene(store)
+        converting, journey = self.results.key == "conversions", camera.follow_probe(document)
+        spot = (document.camera.pixel or (0.5, 0.5)) if converting else None
+        scene = self.scene = figures.camera_scene(camera.set_image_spot(document, spot), journey, props)
+        if self._source is not store.source or (self._awaited and not store.assets.tasks):
+            self._source, self._awaited = store.source, bool(store.assets.tasks)
+            usual = {node.name for node in document.scene.nodes} <= _USUAL_NAMES and not document.scene.asset
+            self.viewer.set_orbit(self.viewer.home if usual else figures.home_for(scene))
+        self.probe.show_journey(document, journey)
+        self.chooser.show_node(
+            tuple(node for node in props.placed.nodes if node.lens), camera.camera_node(document)
+        )
+        self.findings.show_findings(
+            [*link_findings(store, document.scene.asset), *camera.camera_findings(document, scene.camera)]
+        )
+        if self.editors.key == "pose":
+            self.camera_pose.show_node(document, document.camera.camera)
+        else:
+            (self.lens if self.editors.key == "lens" else self.viewports).show_camera(document, scene.camera)
+        if converting:
+            self.conversions.show_scene(scene)
+        else:
+            self.verdict.show_journey(journey)
+            self.spaces.show_journey(journey)
+        self._morph_bar.setVisible(self.below.key == "views")
+        if self.below.key == "depth":
+            self._depth_view().show_journey(journey)
+        elif self.below.key == "spaces":
+            self.table.show_rows([spaces.COLUMNS, *spaces.spaces(scene.camera, scene.window)])
 
     def paste(self, text: str) -> bool:
-        """An intrinsic matrix is the lens, three plain numbers are the probe, and the rest is the pose."""
-        if lens := pasted_intrinsics(text):
-            taken = self.store.edit_or_tell("Paste", lambda document: camera.paste_lens(document, lens))
-            if taken:
-                self.store.notify(
-                    Notice("Read as an intrinsic matrix K. Set the viewport to its image size.")
-                )
-            return taken
-        try:
-            point = read_point(text)
-        except Refused:
-            return paste_pose(self.store, text, camera.paste_pose)
-        gesture = object()
-        with self.store.gesture(gesture):
-            if not self.store.edit_or_tell("Paste", lambda document: camera.set_probe(document, point)):
-                return False
-
-        def as_position() -> None:
-            self.store.cancel(gesture)
-            self.store.edit_or_tell("Paste", lambda document: camera.set_position(document, point))
-
-        def as_angles() -> None:
-            self.store.cancel(gesture)
-            paste_pose(self.store, text, camera.paste_pose)
-
-        choices = (
-            Choice("The camera's position", as_position),
-            Choice("The camera's Euler angles", as_angles),
-        )
-        self.store.notify(
-            Notice("Read as the probe's place in the world.", choices=choices, choices_title="Or read it as")
-        )
-        return True
+        return pasting.paste(self.store, text)
 
     def pose(self) -> Pose:
-        return camera.node_pose(self.store.document, camera.camera_node(self.store.document))
+        """In the world."""
+        return Pose(self.scene.camera.rotation, self.scene.camera.position)
 
 
 create = CameraWorkspace

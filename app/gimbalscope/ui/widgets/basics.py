@@ -2,7 +2,16 @@
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QWidget,
+)
 
 from gimbalscope.ui.theme import number_font
 
@@ -62,6 +71,15 @@ def panel(*parts: Part, spacing: int = 13) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(column(*parts, None, spacing=spacing, margins=(12, 10, 12, 8)), "panel"))
     return area
+
+
+def splitter(orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
+    """Each part with its share of the room."""
+    widget = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for part in parts:
+        widget.addWidget(part)
+    widget.setSizes(list(parts.values()))
+    return widget
 
 
 def settle_layouts() -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QListView, QMenu, QPushBu
 
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import icon
-from gimbalscope.ui.widgets.basics import row
+from gimbalscope.ui.widgets.basics import column, row
 
 
 def button(title: str, run: Callable[[], object], tip: str = "", look: str = "") -> QPushButton:
@@ -18,6 +18,12 @@ def button(title: str, run: Callable[[], object], tip: str = "", look: str = "")
     widget.setAccessibleName(title)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: run())
+    return widget
+
+
+def toggle(title: str, run: Callable[[], object], tip: str = "") -> QPushButton:
+    widget = button(title, run, tip, "toggle")
+    widget.setCheckable(True)
     return widget
 
 
@@ -125,6 +131,28 @@ class Segments(QWidget):
 
     def show_key(self, key: str) -> None:
         self.buttons[key].setChecked(True)
+
+
+class Pages(QWidget):
+    """One page at a time, only as tall as that page. Its `tabs` are placed by the owner."""
+
+    def __init__(self, pages: Mapping[str, tuple[str, QWidget]]) -> None:
+        super().__init__()
+        self.pages = {key: page for key, (_, page) in pages.items()}
+        self.tabs = Segments({key: title for key, (title, _) in pages.items()})
+        self.tabs.chosen.connect(self.show_key)
+        self.setLayout(column(*self.pages.values(), spacing=0))
+        self.show_key("")
+
+    @property
+    def key(self) -> str:
+        return self.tabs.key
+
+    def show_key(self, key: str) -> None:
+        """An unknown key shows the first page."""
+        self.tabs.show_key(key if key in self.pages else next(iter(self.pages)))
+        for name, page in sorted(self.pages.items(), key=lambda pair: pair[0] == self.key):
+            page.setVisible(name == self.key)
 
 
 class Slider(QSlider):

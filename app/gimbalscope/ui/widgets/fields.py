@@ -299,6 +299,10 @@ class FieldGroup(QObject):
         if not self._editing and (stale or shown != self._shown):
             self.revert()
 
+    def set_step(self, step: float) -> None:
+        for field in self.fields:
+            field.step = step
+
     def revert(self) -> None:
         """Shows the document's values again."""
         for field, value in zip(self.fields, self._shown[0] if self._shown else self.values, strict=True):

@@ -11,12 +11,13 @@ class Player(IconButton):
     requested = Signal()
     advanced = Signal(float)
     stopped = Signal(bool)  # True unless the user paused it
+    ended = Signal()  # it ran to its end
 
     def __init__(self, store: Store, tip: str) -> None:
         super().__init__(store, "play", tip, self._toggle)
         self._animation = QVariantAnimation(self)
         self._animation.valueChanged.connect(self._advance)
-        self._animation.finished.connect(lambda: self._end(True))
+        self._animation.finished.connect(self._finish)
 
     @property
     def playing(self) -> bool:
@@ -28,6 +29,7 @@ class Player(IconButton):
         self._animation.setEndValue(float(end))
         self._animation.setDuration(max(round(1000 * seconds), 1))
         self.set_icon_name("pause")
+        self._store.playing = True
         self._animation.start()
 
     def stop(self, *, paused: bool = True) -> None:
@@ -39,7 +41,13 @@ class Player(IconButton):
         if self.playing:
             self.advanced.emit(value)
 
+    def _finish(self) -> None:
+        self._end(True)
+        self.ended.emit()
+
     def _end(self, finished: bool) -> None:
+        self._store.playing = False
+        self._store.redraw_needed.emit()
         self.set_icon_name("play")
         self.stopped.emit(finished)
 

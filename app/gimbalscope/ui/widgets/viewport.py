@@ -20,6 +20,7 @@ from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.scenery import VIEW_HANDLE, side_of
 from gimbalscope.figures.sketch import Canvas
 from gimbalscope.render.renderer import Renderer
+from gimbalscope.ui.scene import shown_model
 from gimbalscope.ui.store import Store
 
 # Takes the pointer, and whether to snap.
@@ -65,6 +66,7 @@ class Viewport(QOpenGLWidget):
     """Redraws only when told to, and builds its figure only when it draws."""
 
     menu_requested = Signal(object, object)  # this viewport, and a global position
+    clicked = Signal(object)  # a pixel, pressed and released beside every handle
 
     def __init__(
         self,
@@ -83,12 +85,13 @@ class Viewport(QOpenGLWidget):
         self._drag: Drag | None = None
         self._gesture = object()
         self._navigation: QPointF | None = None
+        self._press: QPointF | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(140, 120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        store.changed.connect(self.redraw)
+        store.redraw_needed.connect(self.redraw)
         if viewer:
             viewer.changed.connect(self.redraw)
 
@@ -96,12 +99,15 @@ class Viewport(QOpenGLWidget):
         self._figure = None
         self.update()
 
+    def canvas(self) -> Canvas:
+        orbit = self.viewer.orbit if self.viewer else Orbit(0, 0, 1)
+        return Canvas(
+            self.width(), self.height(), self._store.palette, orbit, self._active, shown_model(self._store)
+        )
+
     def figure(self) -> Figure:
         if self._figure is None or (self._figure.width, self._figure.height) != (self.width(), self.height()):
-            orbit = self.viewer.orbit if self.viewer else Orbit(0, 0, 1)
-            self._figure = self._build(
-                Canvas(self.width(), self.height(), self._store.palette, orbit, self._active)
-            )
+            self._figure = self._build(self.canvas())
         return self._figure
 
     def initializeGL(self) -> None:
@@ -111,7 +117,9 @@ class Viewport(QOpenGLWidget):
         assert self._renderer is not None
         figure, ratio = self.figure(), self.devicePixelRatioF()
         # Multisampling triples a software renderer's work, so there it waits for the motion to end.
-        moving = self._store.dragging or (self.viewer is not None and self.viewer.moving)
+        moving = (
+            self._store.dragging or self._store.playing or (self.viewer is not None and self.viewer.moving)
+        )
         size = self.size() * ratio
         smooth = not (moving and self._renderer.is_software)
         self._renderer.draw(
@@ -138,8 +146,11 @@ class Viewport(QOpenGLWidget):
         elif grab and (drag := self._start_drag(grab)):
             self._hover(grab)
             self._drag, self._gesture = drag, object()
-        elif self.viewer:
+        else:
             self._navigation = event.position()
+            self._press = (
+                event.position() if grab is None and event.button() == Qt.MouseButton.LeftButton else None
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         at = event.position()
@@ -147,13 +158,19 @@ class Viewport(QOpenGLWidget):
             with self._store.gesture(self._gesture, dragging=True):
                 self._drag((at.x(), at.y()), bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
         elif self._navigation is not None:
+            if self._press is not None and (at - self._press).manhattanLength() < 4:
+                return
+            self._press = None
             step, self._navigation = at - self._navigation, at
             self._navigate(step.x(), step.y(), pan=_pans(event), moving=True)
         elif event.buttons() == Qt.MouseButton.NoButton:
             self._hover(self._pick(event))
 
     def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
+        press, self._press = self._press, None
         self._end_motion()
+        if press is not None:
+            self.clicked.emit((press.x(), press.y()))
         self._hover(self._pick(event))
 
     def _end_motion(self) -> None:

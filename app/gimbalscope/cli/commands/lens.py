@@ -1,0 +1,27 @@
+from argparse import Namespace
+
+from gimbalscope.cli.parsing import Parser, table, text_of
+from gimbalscope.formats.camera_text import read_viewport
+from gimbalscope.formats.lens_text import decode_lens
+from gimbalscope.formats.report import to_json
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument(
+        "text", metavar="TEXT", help="a 4x4 projection matrix, K, or fx,fy,cx,cy; - is standard input"
+    )
+    parser.add_argument("--size", metavar="WxH", help="the image's, in pixels")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(arguments: Namespace) -> int:
+    viewport = None if arguments.size is None else read_viewport(arguments.size, 1.0)
+    size = (viewport.width, viewport.height) if viewport else None
+    best, *others = decode_lens(text_of(arguments.text), size)
+    if arguments.json:
+        print(to_json(best.to_json(size) | {"alternatives": [other.to_json(size) for other in others]}))
+        return 0
+    rows = [("Read as", best.read_as), *best.facts()]
+    rows += [("Finding", finding.message) for finding in best.findings]
+    print(table(rows + [("Also fits", other.read_as) for other in others]))
+    return 0

@@ -1,0 +1,155 @@
+"""The scene as a tree: links from parent to child, the selected node's ghosts, and its gizmo."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gimbalscope.core import Convention
+from gimbalscope.core.projection import Ray
+from gimbalscope.core.transforms import turning_part
+from gimbalscope.core.vectors import Array, Vec3, affine, normalised, transform_points, vec3
+from gimbalscope.figures import meshes, scenery
+from gimbalscope.figures.figure import Figure, Pixel
+from gimbalscope.figures.gizmo import Tool, draw_gizmo, length_at
+from gimbalscope.figures.orbit import Orbit
+from gimbalscope.figures.props import Props, draw_camera_body
+from gimbalscope.figures.sketch import Canvas, Sketch
+from gimbalscope.formats.numbers import shortened
+from gimbalscope.model.document import Document
+from gimbalscope.model.scene import world_change
+
+HOME = Orbit(heading=-32, elevation=24, radius=4.2, target=(0.3, -0.3, 3.2))
+_MOST_LINKS, _MOST_NAMES, _MOST_CAMERAS = 300, 12, 16
+
+
+class Ghost(NamedTuple):
+    world_from_node: Array
+    tone: str  # a colour of the palette
+    name: str
+
+
+@dataclass(frozen=True)
+class HierarchyScene:
+    props: Props
+    convention: Convention
+    selected: int  # an index
+    tool: Tool
+    local_axes: bool
+    ghosts: tuple[Ghost, ...] = ()
+    stale: Props | None = None  # the nodes as last propagated, where they have moved since
+    marked: tuple[Vec3, Vec3 | None] | None = None  # a world point, or an arrow's start and unit direction
+
+    @property
+    def origin(self) -> Vec3:
+        return vec3(self.props.placed.world_from_node[self.selected, :3, 3])
+
+    def gizmo_axes(self) -> Array:
+        """Scale always acts along the node's own axes: along any others it would shear."""
+        placed = self.props.placed
+        if not self.local_axes and self.tool != "scale":
+            return np.eye(3)
+        parent = turning_part(placed.matrix(placed.nodes[self.selected].parent))
+        return parent @ placed.poses[self.selected].rotation.to_matrix()
+
+
+def landmarks(props: Props) -> Array:
+    return np.vstack([props.corners, props.on_stage(props.placed.world_from_node[:, :3, 3])])
+
+
+def home_for(document: Document, props: Props) -> Orbit:
+    """An imported model faces the viewer."""
+    front = world_change(document, "gltf").world.apply((0, 0, 1))
+    right, _, forward = document.shown.axes.apply(front)
+    heading = math.degrees(math.atan2(-right, -forward)) if document.scene.asset else 0
+    return (
+        replace(HOME, heading=HOME.heading + heading)
+        .framing(props.corners)
+        .zoomed(0.95 if len(props.placed.nodes) > 4 else 0.7)
+    )
+
+
+def _outline(world: Sketch, props: Props, index: int, matrix: Array, colour: str, *, ghost: bool) -> None:
+    """The box round a node's meshes, which shows shear as the meshes themselves may not."""
+    parts, half = props.parts_of(index), props.step / np.abs(props.stage_from_world[:3, :3]).max() / 2
+    points = [meshes.box_corners(*mesh.bounds) @ seat.T for mesh, seat in parts]
+    if not points and not ghost:
+        return
+    held = np.vstack(points)[:, :3] if points else np.array([(-half,) * 3, (half,) * 3])
+    corners = (meshes.box_corners(held.min(axis=0), held.max(axis=0)) @ matrix.T)[:, :3]
+    starts, ends = corners[meshes.BOX_EDGES].transpose(1, 0, 2)
+    world.segments(starts, ends, colour, 1.6, 0.9 if ghost else 0.8, on_top=ghost)
+    if ghost:
+        for mesh, seat in parts:
+            world.within(matrix @ seat).solid(mesh, colour, 0.16, lit=False)
+
+
+def _draw_tree(world: Sketch, scene: HierarchyScene) -> None:
+    placed, palette = scene.props.placed, world.palette
+    origins, parents = placed.world_from_node[:, :3, 3], placed.tree.parents
+    lineage = placed.tree.lineage(scene.selected)[:_MOST_LINKS]
+    crowded = len(parents) > _MOST_LINKS
+    shown = np.flatnonzero(parents == scene.selected)[:_MOST_LINKS] if crowded else np.arange(len(parents))
+    children = shown[parents[shown] >= 0]
+    world.segments(origins[children], origins[parents[children]], palette.muted, 1.2, 0.55, on_top=True)
+    world.segments(origins[lineage[:-1]], origins[lineage[1:]], palette.accent, 2.0, on_top=True)
+    world.segments(origins[shown], origins[shown], palette.muted, 5, on_top=True)
+    named = range(len(parents)) if len(parents) <= _MOST_NAMES else lineage[:4]
+    for index in sorted(named, key=lambda index: index != scene.selected):
+        if (at := world.pixel(origins[index])) is not None:
+            chosen = index == scene.selected
+            spot = (at[0], at[1] + 18 + 2 * chosen, 0)
+            world.in_pixels().label(spot, shortened(placed.nodes[index].title, 28), palette.text, bold=chosen)
+
+
+def hierarchy_figure(canvas: Canvas, scene: HierarchyScene) -> Figure:
+    stage, palette, props = canvas.sketch(), canvas.palette, scene.props
+    world, placed = stage.within(props.stage_from_world), props.placed
+    size = props.step / scene.convention.metres_per_unit
+    props.draw_floor(world, 0.45)
+    props.draw(world)
+    for axis, colour in zip(np.eye(3) * size, palette.axes, strict=True):
+        world.line([(0, 0, 0), axis], colour, 1.2, 0.6)
+    body_from_eye = scene.convention.camera.body_axes.inverse().to_matrix()
+    for index in [index for index, node in enumerate(placed.nodes) if node.lens][:_MOST_CAMERAS]:
+        matrix = placed.world_from_node[index]
+        eye = world.within(affine(turning_part(matrix) @ body_from_eye * size, matrix[:3, 3]))
+        draw_camera_body(eye, palette.accent if index == scene.selected else palette.metal)
+    if scene.stale:
+        scene.stale.draw(world, 0.25)
+    matrix = placed.world_from_node[scene.selected]
+    _outline(world, props, scene.selected, matrix, palette.accent, ghost=False)
+    for line, ghost in enumerate(scene.ghosts):
+        colour = getattr(palette, ghost.tone)
+        _outline(world, props, scene.selected, ghost.world_from_node, colour, ghost=True)
+        world.caption(f"▢ {ghost.name}", colour, line, bold=True)
+    if scene.marked:
+        start, end = scene.marked
+        if end is None:
+            world.dot(start, palette.canvas, 11)
+            world.dot(start, palette.probe, 8)
+        elif length := length_at(world, start):
+            world.in_front().arrow(
+                start, np.multiply(end, 1.3 * length) + start, palette.probe, 2.5, 0.2 * length
+            )
+    draw_gizmo(world, scene.tool, scene.origin, scene.gizmo_axes(), canvas.active)
+    _draw_tree(world, scene)
+    scenery.compass(stage, scene.convention.axes.to_matrix())
+    return stage.figure
+
+
+def node_at(canvas: Canvas, props: Props, pointer: Pixel) -> int | None:
+    """The index of the node whose origin or mesh lies under the pointer."""
+    world = canvas.sketch().within(props.stage_from_world)
+    spots = world.figure.pixels(
+        transform_points(world.clip_from_space, props.placed.world_from_node[:, :3, 3])
+    )
+    apart = np.nan_to_num(np.hypot(*(spots[:, :2] - pointer).T), nan=np.inf)
+    x, y, *_ = world.figure.clip_from_pixel() @ (*pointer, 0, 1)
+    ends = np.linalg.solve(world.clip_from_space, [[x, x], [y, y], [-1, 0], [1, 1]])
+    near, far = (ends[:3] / ends[3]).T
+    hit = props.hit(Ray(vec3(near), vec3(normalised(far - near, "ray"))))
+    if hit is not None and hit.node is not None and (apart.min() > 5 or len(apart) > _MOST_LINKS):
+        return hit.node
+    return int(apart.argmin()) if apart.min() < 24 else None

@@ -1,0 +1,68 @@
+"""Meshes from files, and a file's model as a stand-in for the aircraft."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Refused
+from gimbalscope.core.hierarchy import faults_of
+from gimbalscope.core.vectors import Array, transform_points
+from gimbalscope.figures.meshes import Mesh, joined
+from gimbalscope.formats.models.asset import Asset, Surface
+
+_MODEL_RADIUS = 0.62
+_built: WeakKeyDictionary[Surface, Mesh] = WeakKeyDictionary()
+
+
+def _mesh(surface: Surface) -> Mesh:
+    """Without normals it is shaded flat. The file's winding is kept."""
+    positions, normals, triangles = surface.positions, surface.normals, surface.triangles
+    if normals is None:
+        corners = positions[triangles]
+        facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        facing /= np.maximum(np.abs(facing).max(axis=1, keepdims=True), 1e-300)
+        positions, normals = corners.reshape(-1, 3), np.repeat(facing, 3, axis=0)
+        triangles = np.arange(len(positions)).reshape(-1, 3)
+    vertices = np.ones((len(positions), 9), np.float32)
+    vertices[:, :3], vertices[:, 3:6] = positions, np.clip(normals, -1e6, 1e6)
+    return Mesh(vertices, triangles, two_sided=True)
+
+
+def surface_mesh(surface: Surface) -> Mesh:
+    if surface not in _built:
+        _built[surface] = _mesh(surface)
+    return _built[surface]
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    mesh: Mesh  # in the file's axes, centred, and as large as the aircraft
+    imported: bool
+
+    def body_from_mesh(self, convention: Convention) -> Array:
+        if not self.imported:
+            return np.eye(3)
+        return AxisChange.between(CONVENTIONS["gltf"], convention, "asset").world.to_matrix()
+
+
+@lru_cache(maxsize=2)
+def whole_mesh(asset: Asset) -> Mesh:
+    if asset.bounds is None:
+        raise Refused("empty", "The file holds no mesh that can be shown.")
+    centre, parts = asset.bounds.mean(axis=0), []
+    for node, matrix, mirrored in zip(
+        asset.nodes, asset.world_from_node, faults_of(asset.world_from_node).mirrored, strict=True
+    ):
+        axes = matrix[:3, :3].T / (np.abs(matrix[:3, :3]).max() or 1.0)
+        cofactors = np.cross(axes[[1, 2, 0]], axes[[2, 0, 1]]) * (-1 if mirrored else 1)
+        for surface in node.surfaces:
+            mesh = surface_mesh(surface)
+            positions = transform_points(matrix, mesh.vertices[:, :3].astype(float))[:, :3] - centre
+            colours = np.broadcast_to(surface.colour or (0.84, 0.87, 0.93), positions.shape)
+            vertices = np.hstack([positions, mesh.vertices[:, 3:6] @ cofactors, colours])
+            parts.append(Mesh(vertices, mesh.triangles[:, ::-1] if mirrored else mesh.triangles))
+    whole = joined(*parts)
+    whole.vertices[:, :3] *= _MODEL_RADIUS / (np.linalg.norm(whole.vertices[:, :3], axis=1).max() or 1.0)
+    return Mesh(whole.vertices, whole.triangles, two_sided=True)

@@ -1,0 +1,63 @@
+"""Wavefront OBJ: vertices and faces."""
+
+from array import array
+from pathlib import Path
+
+import numpy as np
+
+from gimbalscope.core import Finding, Refused
+from gimbalscope.core.progress import Progress
+from gimbalscope.formats.files import decode
+from gimbalscope.formats.models.asset import Asset, Surface, require_few_triangles
+
+_LEFT_OUT = {
+    "mtllib": "materials",
+    "l": "lines",
+    "p": "points",
+    "curv": "curves",
+    "surf": "free-form surfaces",
+}
+
+
+def read(data: bytes, path: Path, progress: Progress) -> Asset:
+    lines = decode(data).splitlines()
+    coordinates, corners, left_out, carried = array("d"), array("q"), set(), ""
+    highest, highest_line = -1, 0
+    for number, line in enumerate(lines, 1):
+        if number % 20_000 == 0:
+            progress(number / len(lines))
+            require_few_triangles(len(corners) // 3)
+        line, carried = carried + line.partition("#")[0], ""
+        if line.endswith("\\"):
+            carried = line[:-1] + " "
+            continue
+        keyword, *words = line.split() or [""]
+        try:
+            if keyword == "v":
+                x, y, z = map(float, words[:3])
+                coordinates.extend((x, y, z))
+            elif keyword == "f":
+                # A negative index counts back from the latest vertex, not from the file's last.
+                given = [int(word.partition("/")[0]) for word in words]
+                face = [index - 1 if index >= 0 else len(coordinates) // 3 + index for index in given]
+                if len(face) < 3 or min(face) < 0:
+                    raise ValueError
+                if max(face) > highest:
+                    highest, highest_line = max(face), number
+                for place in range(1, len(face) - 1):
+                    corners.extend((face[0], face[place], face[place + 1]))
+            elif keyword in _LEFT_OUT:
+                left_out.add(_LEFT_OUT[keyword])
+        except (ValueError, OverflowError):
+            needs = "three numbers" if keyword == "v" else "three or more vertices that exist"
+            raise Refused(
+                "damaged", f"Line {number} needs {needs}: {line[:60]!r}.", where=f"line {number}"
+            ) from None
+    require_few_triangles(len(corners) // 3)
+    if highest >= (count := len(coordinates) // 3):
+        raise Refused(
+            "damaged", f"Line {highest_line} names vertex {highest + 1}, and there are only {count}."
+        )
+    surface = Surface(np.reshape(coordinates, (-1, 3)), np.array(corners, dtype=np.int64).reshape(-1, 3))
+    skipped = Finding("unsupported", f"Not supported, and left out: {', '.join(sorted(left_out))}.")
+    return Asset.of_surface("obj", path.stem, surface, (skipped,) * bool(left_out))

@@ -1,0 +1,73 @@
+"""What `inspect` says about a model."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from gimbalscope.core.hierarchy import SHEAR_TOLERANCE, Tree, faults_of
+from gimbalscope.formats.models.asset import Asset
+from gimbalscope.formats.numbers import bracketed
+from gimbalscope.formats.report import findings_json
+
+
+def model_json(asset: Asset) -> dict[str, Any]:
+    common = {
+        "format": asset.format,
+        "count": len(asset.nodes) if asset.format == "gltf" else asset.triangle_count,
+        "triangles": asset.triangle_count,
+        "bounds": None if asset.bounds is None else asset.bounds.tolist(),
+        "findings": findings_json(asset.findings),
+    }
+    if asset.format != "gltf":
+        (surface,) = asset.nodes[0].surfaces
+        a, b, c = surface.positions[surface.triangles].transpose(1, 0, 2)
+        return common | {"area": float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2)}
+    faults = faults_of(asset.world_from_node)
+    nodes = [
+        {
+            "name": node.name,
+            "parent": node.parent if node.parent >= 0 else None,
+            "global_matrix": (matrix + 0.0).tolist(),
+            "mirrored": bool(mirrored),
+            "shear_deg": math.degrees(shear),
+            "zero_scale": bool(flat),
+            "camera": node.camera is not None,
+        }
+        for node, matrix, mirrored, shear, flat in zip(
+            asset.nodes, asset.world_from_node, *faults, strict=True
+        )
+    ]
+    animations = [
+        {"name": a.name, "duration_s": a.duration, "channels": len(a.channels)} for a in asset.animations
+    ]
+    return common | {"nodes": nodes, "animations": animations}
+
+
+def printable(name: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "�" for letter in name[:80])
+
+
+def model_facts(asset: Asset) -> list[tuple[str, str]]:
+    rows = [("Format", asset.format), ("Triangles", f"{asset.triangle_count:,}")]
+    if asset.bounds is not None:
+        rows.append(("Bounds", " to ".join(bracketed(corner, 4) for corner in asset.bounds.tolist())))
+    rows += [("Animation", f"{printable(a.name)}, {a.duration:.4g} s") for a in asset.animations]
+    if asset.format == "gltf":
+        tree, faults = Tree([node.parent for node in asset.nodes]), faults_of(asset.world_from_node)
+        for index in tree.outline():
+            node, shear = asset.nodes[index], faults.shear[index]
+            notes = {
+                "camera": node.camera,
+                "mirrored": faults.mirrored[index],
+                f"sheared {math.degrees(shear):.3g}°": shear > SHEAR_TOLERANCE,
+                "zero scale": faults.flat[index],
+            }
+            place = (
+                f"{printable(node.name or '(unnamed)')} at "
+                f"{bracketed(asset.world_from_node[index, :3, 3].tolist(), 4)}"
+            )
+            line = ", ".join([place, *(note for note, applies in notes.items() if applies)])
+            rows.append((f"Node {index}", "  " * min(tree.depths[index], 30) + line))
+    return rows + [("Finding", "".join(map(printable, finding.message))) for finding in asset.findings]

@@ -1,0 +1,189 @@
+"""A camera's lens and viewport, in their linked forms."""
+
+import math
+from typing import Any
+
+from msgspec.structs import replace
+
+from gimbalscope.core import Camera, Orthographic, Perspective, Pinhole, Refused, Viewport
+from gimbalscope.core.camera import ImagePlane, Lens
+from gimbalscope.formats.lens_text import LensReading
+from gimbalscope.model import nodes
+from gimbalscope.model.document import Document, LensSettings, Node
+from gimbalscope.model.scene import place
+
+
+def shown_lens(document: Document, node: Node | None = None) -> LensSettings:
+    """With lengths in the unit in view, and the viewport from that engine's origin.
+
+    Default: the chosen camera.
+    """
+    lens = (node or place(document).node(document.camera.camera)).lens
+    assert lens is not None  # checked when the document is validated
+    if lens.convention == document.convention:
+        return lens
+    ratio = document.change_from(lens.convention).length_ratio
+    lengths = {name: getattr(lens, name) * ratio for name in ("height", "near", "far")}
+    x, y, width, height = lens.viewport
+    if document.find(lens.convention).camera.screen_y_down != document.shown.camera.screen_y_down:
+        y = document.scene.window.size[1] - y - height
+    return replace(lens, convention=document.convention, viewport=(x, y, width, height), **lengths)
+
+
+def build_lens(settings: LensSettings, *, distorts: bool) -> Lens:
+    if settings.kind == "perspective":
+        return Perspective(math.radians(settings.fov_deg), settings.near, settings.far, settings.fov_axis)
+    if settings.kind == "orthographic":
+        return Orthographic(settings.height, settings.near, settings.far)
+    if settings.intrinsics is None:
+        raise Refused("lens", "A pinhole camera needs fx, fy, cx and cy.")
+    whole = Pinhole(*settings.intrinsics, settings.distortion, settings.near, settings.far)
+    return whole if distorts else Pinhole(*settings.intrinsics, (), settings.near, settings.far)
+
+
+def set_lens(document: Document, **fields: Any) -> Document:
+    return nodes.change(document, document.camera.camera, lens=replace(shown_lens(document), **fields))
+
+
+def image_plane(document: Document) -> ImagePlane:
+    """An orthographic camera gives that of the field of view that it had."""
+    lens = shown_lens(document)
+    lens = replace(lens, kind="pinhole" if lens.kind == "pinhole" else "perspective", near=1, far=2)
+    return Camera(
+        document.shown, build_lens(lens, distorts=False), viewport=Viewport(*lens.viewport)
+    ).image_plane()
+
+
+def shown_fov_deg(document: Document) -> float:
+    lens = shown_lens(document)
+    if lens.kind != "pinhole":
+        return lens.fov_deg
+    return math.degrees(image_plane(document).fields_of_view()[lens.fov_axis == "vertical"])
+
+
+def shown_intrinsics(document: Document) -> tuple[float, ...]:
+    lens = shown_lens(document)
+    if lens.kind == "pinhole" and lens.intrinsics:
+        return lens.intrinsics
+    return image_plane(document).intrinsics(*lens.viewport[2:])
+
+
+def _zoomed(document: Document, factor: float) -> Document:
+    fx, fy, cx, cy = shown_intrinsics(document)
+    return set_lens(document, intrinsics=(fx * factor, fy * factor, cx, cy))
+
+
+def set_fov(document: Document, degrees: float) -> Document:
+    """A pinhole keeps its principal point and the shape of its pixels."""
+    lens = shown_lens(document)
+    if lens.kind != "pinhole":
+        return set_lens(document, fov_deg=degrees)
+    angle, vertical, image = math.radians(degrees), lens.fov_axis == "vertical", image_plane(document)
+    Perspective(angle, 1, 2)  # refuses what is no field of view
+    # tan(fov) = 2g / (g² − 1 + s²), for gain g and shift s.
+    cotangent, shift = 1 / math.tan(angle), image[2 + vertical]
+    if (square := cotangent**2 + 1 - shift**2) < 0:
+        raise Refused("lens", "With the principal point outside the image, no focal length gives that angle.")
+    return _zoomed(document, (cotangent + math.sqrt(square)) / image[vertical])
+
+
+def set_focal_length(document: Document, focal_mm: float, sensor_mm: float) -> Document:
+    if not 1e-9 < min(focal_mm, sensor_mm) <= max(focal_mm, sensor_mm) < 1e9:
+        raise Refused("lens", "The focal length and the sensor's width must lie between 1e-9 and 1e9 mm.")
+    document, image = set_lens(document, sensor_mm=sensor_mm), image_plane(document)
+    factor, lens = focal_mm / image.focal_length(sensor_mm), shown_lens(document)
+    if lens.kind == "pinhole":
+        return _zoomed(document, factor)
+    return set_lens(
+        document, fov_deg=math.degrees(2 * math.atan(1 / factor / image[lens.fov_axis == "vertical"]))
+    )
+
+
+def set_intrinsics(document: Document, intrinsics: tuple[float, ...]) -> Document:
+    return set_lens(document, kind="pinhole", intrinsics=intrinsics)
+
+
+def set_distortion(document: Document, coefficients: tuple[float, ...]) -> Document:
+    return set_lens(set_intrinsics(document, shown_intrinsics(document)), distortion=coefficients)
+
+
+def set_fov_axis(document: Document, axis: str) -> Document:
+    """Keeps the picture: the angle becomes the other side's."""
+    angle = math.degrees(image_plane(document).fields_of_view()[axis == "vertical"])
+    return set_lens(document, fov_axis=axis, fov_deg=round(angle, 12))
+
+
+def set_lens_kind(document: Document, kind: str) -> Document:
+    """The field of view carries over. A K that still has it comes back whole."""
+    fov, stored = round(shown_fov_deg(document), 12), shown_lens(document).intrinsics
+    changed = set_lens(document, kind=kind, fov_deg=fov)
+    if kind != "pinhole" or (stored and math.isclose(shown_fov_deg(changed), fov)):
+        return changed
+    return set_intrinsics(document, shown_intrinsics(document))
+
+
+def set_viewport(document: Document, viewport: tuple[float, ...]) -> Document:
+    """A viewport that filled the window goes on filling it; any other makes it grow if need be."""
+    Viewport(*viewport)  # refuses what is no viewport
+    x, y, width, height = viewport
+    old = document.scene.window.size
+    size = max(x + width, width), max(y + height, height)
+    alone = sum(bool(node.lens) for node in document.scene.nodes) == 1
+    if x or y or not alone or shown_lens(document).viewport != (0, 0, *old):
+        size = max(size[0], old[0]), max(size[1], old[1])
+    return set_lens(_with_size(document, size, stretch=False), viewport=viewport)
+
+
+def set_window_size(document: Document, size: tuple[float, float]) -> Document:
+    """Each viewport keeps its share of the window."""
+    Viewport(0, 0, *size)
+    return _with_size(document, size, stretch=True)
+
+
+def _with_size(document: Document, size: tuple[float, float], *, stretch: bool) -> Document:
+    def fitted(node: Node) -> Node:
+        lens, old = shown_lens(document, node), document.scene.window.size
+        parts = (part / old[i % 2] * size[i % 2] for i, part in enumerate(lens.viewport))
+        viewport = tuple(float(f"{part:.13g}") for part in parts) if stretch else lens.viewport
+        return replace(node, lens=replace(lens, viewport=viewport))
+
+    if size == document.scene.window.size:
+        return document
+    resized = nodes.with_nodes(document, tuple(fitted(n) if n.lens else n for n in document.scene.nodes))
+    return set_window(resized, size=size)
+
+
+def set_window(document: Document, **fields: Any) -> Document:
+    return replace(document, scene=replace(document.scene, window=replace(document.scene.window, **fields)))
+
+
+def paste_lens(document: Document, reading: LensReading) -> Document:
+    """A matrix brings its aspect ratio, which the viewport's width follows."""
+    lens, image = shown_lens(document), reading.image
+    x, y, width, height = lens.viewport
+    if reading.kind == "pinhole" or image is None:
+        return set_lens(
+            document, kind="pinhole", intrinsics=reading.intrinsics, distortion=reading.distortion
+        )
+    if not math.isclose(image.aspect, width / height, rel_tol=1e-4):
+        width = float(f"{height * image.aspect:.6g}")
+        document = set_viewport(document, (x, y, width, height))
+    if decoded := reading.decoded:
+        far = max(lens.far, 10 * decoded.near) if decoded.far is None else decoded.far
+        document = set_lens(document, near=float(f"{decoded.near:.7g}"), far=float(f"{far:.7g}"))
+    centred = max(abs(image.shift_x), abs(image.shift_y)) < 1e-9
+    if reading.kind == "orthographic":
+        if not centred:
+            raise Refused(
+                "lens",
+                "An orthographic lens here is centred; move the camera instead. `gimbalscope lens` "
+                "decodes it.",
+            )
+        return set_lens(document, kind="orthographic", height=2 / image.gain_y)
+    if not centred:
+        return set_lens(document, kind="pinhole", intrinsics=image.intrinsics(width, height), distortion=())
+    return set_lens(
+        document,
+        kind="perspective",
+        fov_deg=math.degrees(image.fields_of_view()[lens.fov_axis == "vertical"]),
+    )

@@ -1,0 +1,36 @@
+"""The files that a document links to. Undo and autosave hold only the links."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gimbalscope.core.progress import Progress
+from gimbalscope.formats.files import unreadable
+from gimbalscope.formats.models import read_model
+from gimbalscope.formats.models.asset import Asset
+from gimbalscope.model.document import Document, Link
+
+
+def link_to(path: Path) -> Link:
+    try:
+        with path.open("rb") as file:
+            return Link(str(path.absolute()), hashlib.file_digest(file, "sha256").hexdigest())
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def load_model(path: Path, progress: Progress) -> tuple[Link, Asset]:
+    asset = read_model(path, progress)
+    _ = asset.bounds  # slow for a large model, so it is worked out off the window's thread
+    return link_to(path), asset
+
+
+def map_links(document: Document, change: Callable[[Link], Link]) -> Document:
+    scene, model = document.scene, document.model
+    return replace(
+        document,
+        scene=replace(scene, asset=scene.asset and change(scene.asset)),
+        model=model and replace(model, file=change(model.file)),
+    )

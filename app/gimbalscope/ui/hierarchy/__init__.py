@@ -1,0 +1,1 @@
+"""Where does this child end up, and why is it sheared or mirrored?"""

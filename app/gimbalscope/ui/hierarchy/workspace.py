@@ -1,0 +1,276 @@
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QMenu
+
+from gimbalscope.core import Pose, Refused
+from gimbalscope.core.transforms import express
+from gimbalscope.core.vectors import Vec3, normalised, vec3
+from gimbalscope.figures import hierarchy as figures
+from gimbalscope.figures.figure import Grab, Pixel
+from gimbalscope.figures.gizmo import Tool, length_at
+from gimbalscope.formats import Reading
+from gimbalscope.model import hierarchy, nodes
+from gimbalscope.model.document import Document, Shape
+from gimbalscope.model.scene import Placed
+from gimbalscope.ui.hierarchy.gizmo_drags import gizmo_drag
+from gimbalscope.ui.hierarchy.outline import Outline
+from gimbalscope.ui.hierarchy.panels import ExpressPanel, GlobalPanel
+from gimbalscope.ui.pasting import paste_point, paste_pose
+from gimbalscope.ui.scene import link_findings, shown_scene
+from gimbalscope.ui.store import Choice, Notice, Source, Store
+from gimbalscope.ui.widgets.basics import Text, bar, column, frame, row, rule, section
+from gimbalscope.ui.widgets.cards import FindingCards
+from gimbalscope.ui.widgets.controls import MenuButton, Segments, button, toggle
+from gimbalscope.ui.widgets.node_editors import LocalPoseEditor, NodeChooser
+from gimbalscope.ui.widgets.timeline import Timeline
+from gimbalscope.ui.widgets.viewport import Drag, Viewer, Viewport
+from gimbalscope.ui.workspace import Workspace
+
+_TOOLS = {"move": "W", "turn": "E", "scale": "R"}
+_SHAPES: tuple[Shape | None, ...] = ("box", "sphere", "cone", "aircraft", "sprite", None)
+_FRAME_STEP = "frame-step"
+
+
+class HierarchyWorkspace(Workspace):
+    name = "hierarchy"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._selected: int | None = None
+        self._source: Source | None = None
+        self._awaited = False
+        self._ids: dict[int, int] = {}
+        self._propagated: Document | None = None
+        self.viewer = Viewer(figures.HOME, lambda orbit: orbit.framing(figures.landmarks(self.scene.props)))
+        self.scene_view = Viewport(
+            store,
+            "Scene",
+            self.viewer,
+            lambda canvas: figures.hierarchy_figure(canvas, self.scene),
+            self._start_drag,
+        )
+        self.scene_view.clicked.connect(self._click)
+        self.timeline, self.editor = Timeline(store), LocalPoseEditor(store, "Local")
+        self.findings, self.world, self.express = FindingCards(), GlobalPanel(store), ExpressPanel(store)
+        centre = column(self._tools(), rule(), self.scene_view, self.timeline, spacing=0)
+        centre.setStretch(2, 1)
+        self.assemble(
+            (self._tree(), self.editor), frame(centre), (self.findings, self.world, self.express), (284, 306)
+        )
+
+    def _tools(self) -> QFrame:
+        self.tool = Segments({tool: tool.capitalize() for tool in _TOOLS})
+        self.axes = Segments({"world": "World", "local": "Local"})
+        self.snap = toggle("Snap", lambda: None, "Steps of a quarter cell, 15° or 0.25. Ctrl does the same.")
+        self.deferred = toggle(
+            "Frame step", self._propagate, "Keep global transforms stale until propagated, as Bevy does"
+        )
+        self.step = button(
+            "Propagate", self._propagate, "Run the propagation step, as Bevy does in PostUpdate"
+        )
+        for tool, key in _TOOLS.items():
+            self.tool.buttons[tool].setToolTip(f"{tool.capitalize()} ({key})")
+            click = self.tool.buttons[tool].click
+            QShortcut(QKeySequence(key), self.scene_view, click, context=Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(
+            QKeySequence("Del"), self.scene_view, self._delete, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        for segments in (self.tool, self.axes):
+            segments.chosen.connect(self.store.view_changed)
+        return bar(
+            self.tool,
+            rule(vertical=True),
+            self.axes,
+            rule(vertical=True),
+            self.snap,
+            None,
+            self.step,
+            self.deferred,
+        )
+
+    def _tree(self) -> QFrame:
+        store, menu = self.store, QMenu(self)
+        for shape in _SHAPES:
+            menu.addAction((shape or "empty").capitalize(), partial(self._add, shape, False))
+        menu.addAction("Camera", partial(self._add, None, True))
+        add = MenuButton(store, "Add child", menu)
+        add.setObjectName("smallMenu")
+        self.outline = Outline(store)
+        self.outline.selected.connect(self.select)
+        self.outline.dropped.connect(self._reparent)
+        self.outline.deleted.connect(self._delete)
+        self.outline.rows.renamed.connect(
+            lambda node_id, name: store.edit_or_tell("Rename", lambda d: nodes.change(d, node_id, name=name))
+        )
+        self.parent_chooser = NodeChooser(
+            store, "Parent", lambda parent: self._reparent(self.node, parent), world=True
+        )
+        self.keep = Segments({"world": "world", "local": "local"})
+        self.keep.setToolTip("Which pose a node keeps when it gets a new parent")
+        self.parent_chooser.setMinimumWidth(196)
+        return section(
+            "Nodes",
+            self.outline,
+            row(Text("Parent", "muted", size=11), self.parent_chooser, spacing=6),
+            row(Text("On a new parent, keep", "muted", size=11), None, self.keep, spacing=0),
+            beside=(add, button("Delete", self._delete, "With its children (Del)", "small")),
+        )
+
+    @property
+    def node(self) -> int:
+        assert self._selected is not None
+        return self._selected
+
+    def select(self, node_id: int | None) -> None:
+        if node_id in self._ids:
+            self._selected = node_id
+            self.store.view_changed.emit()
+
+    @property
+    def view(self) -> str:
+        return _FRAME_STEP if self.deferred.isChecked() else ""
+
+    def show_view(self, view: str) -> None:
+        self.deferred.setChecked(view == _FRAME_STEP)
+        self._propagate()
+
+    def _propagate(self) -> None:
+        self._propagated = shown_scene(self.store)[0] if self.deferred.isChecked() else None
+        self.store.view_changed.emit()
+
+    def _add(self, shape: Shape | None, camera: bool) -> None:
+        self.store.edit_or_tell("Add a node", lambda d: nodes.add(d, shape, self.node, camera=camera))
+
+    def _delete(self) -> None:
+        self.store.edit_or_tell("Delete", lambda document: nodes.remove(document, self.node))
+
+    def _reparent(self, node_id: int, parent: int | None) -> None:
+        store, before, keep_world = self.store, self.store.document, self.keep.key == "world"
+        done = store.edit_or_tell(
+            "Re-parent", lambda d: nodes.reparent(d, node_id, parent, keep_world=keep_world)
+        )
+        if done and keep_world and (lost := nodes.shear_lost(before, node_id, parent)):
+            message = (
+                f"Keeping the world pose needs {lost:.3g}° of shear, which no local pose can hold. The "
+                "nearest pose was used."
+            )
+            store.notify(Notice(message, "warning", choices=(Choice("Undo", store.history.undo),)))
+        self.refresh()
+
+    def _click(self, pointer: Pixel) -> None:
+        if (index := figures.node_at(self.scene_view.canvas(), self.scene.props, pointer)) is not None:
+            self.select(self.scene.props.placed.nodes[index].id)
+
+    def _start_drag(self, grab: Grab) -> Drag:
+        store = self.store
+        if store.playhead:
+            store.set_playhead(None)  # gizmos edit the rest pose
+        world = self.scene_view.canvas().sketch().within(self.scene.props.stage_from_world)
+        step = gizmo_drag(store.document, self.scene, grab, length_at(world, self.scene.origin) or 1.0)
+        label = f"{self.tool.key.capitalize()} {self.scene.props.placed.name(self.node)}"
+        return lambda pointer, snap: store.edit_or_tell(
+            label, lambda _: step(pointer, snap != self.snap.isChecked())
+        )
+
+    def _follow(self, placed: Placed) -> None:
+        """A node that has just appeared is selected; if the selected one has gone, another is."""
+        opened = self._source is not self.store.source
+        if placed.index_of is not self._ids or opened:
+            new = placed.index_of.keys() - self._ids.keys()
+            if opened or self._selected not in placed.index_of:
+                self._selected = max(placed.nodes, key=lambda n: (not n.lens, n.parent is not None)).id
+            elif len(new) == 1 and not placed.nodes[-1].name.endswith("(scale)"):
+                self._selected = new.pop()
+            self._ids = placed.index_of
+
+    def _marked(self, document: Document, placed: Placed) -> tuple[Vec3, Vec3 | None] | None:
+        kind, matrix = document.hierarchy.kind, placed.matrix(self.node)
+        if kind == "node":
+            return None
+        try:
+            vector = express(hierarchy.shown_vector(document, self.node), kind, matrix)
+            return (
+                (vector, None) if kind == "point" else (vec3(matrix[:3, 3]), vec3(normalised(vector, kind)))
+            )
+        except Refused:
+            return None
+
+    def refresh(self) -> None:
+        store = self.store
+        self.timeline.refresh()
+        document, props = shown_scene(store)
+        placed, before = props.placed, self._propagated
+        self._follow(placed)
+        lost, by_parts = hierarchy.losses(placed, self.node, 1 / document.shown.metres_per_unit)
+        ghosts = []
+        if lost:
+            ghosts.append(figures.Ghost(lost.pose.to_matrix(), "probe", "taken apart"))
+        elif by_parts and not placed.faults.mirrored[placed.index_of[self.node]]:
+            ghosts.append(figures.Ghost(by_parts.pose.to_matrix(), "ray", "scales multiplied by axis"))
+        stored = stale = None
+        if before is not None and (
+            self._source is not store.source or before.conventions != document.conventions
+        ):
+            before = self._propagated = document
+        if before is not None:
+            held = hierarchy.stored_matrices(before, document)
+            stored, moved = (
+                held[placed.index_of[self.node]],
+                (held != placed.world_from_node).any(axis=(1, 2)),
+            )
+            stale = props.only(moved, held)
+            ghosts += [figures.Ghost(stored, "warning", "stored, stale")] * bool(
+                moved[placed.index_of[self.node]]
+            )
+        self.scene = figures.HierarchyScene(
+            props,
+            document.shown,
+            placed.index_of[self.node],
+            cast(Tool, self.tool.key),
+            self.axes.key == "local",
+            tuple(ghosts),
+            stale,
+            self._marked(document, placed),
+        )
+        if self._source is not store.source or (self._awaited and not store.assets.tasks):
+            self._source, self._awaited = store.source, bool(store.assets.tasks)
+            self.viewer.set_orbit(figures.home_for(document, props))
+        node = placed.node(self.node)
+        self.role = "camera" if node.lens else document.scene.role
+        self.step.setVisible(before is not None)
+        self.axes.setEnabled(self.tool.key != "scale")
+        self.outline.show_nodes(placed, self.node)
+        self.parent_chooser.show_node(placed.nodes, None if node.parent is None else placed.node(node.parent))
+        self.editor.show_node(document, self.node)
+        self.findings.show_findings(
+            [*link_findings(store, document.scene.asset), *hierarchy.findings(placed, self.node)]
+        )
+        self.world.show_node(placed.matrix(self.node), stored, lost, by_parts)
+        self.express.show_node(document, self.node)
+
+    def paste(self, text: str) -> bool:
+        """Into the selected node's local pose."""
+        node_id, store = self.node, self.store
+
+        def receive(document: Document, reading: Reading) -> Document:
+            sheared = any(finding.kind == "shear" for finding in reading.findings)
+            return (nodes.paste_sheared if sheared else nodes.paste)(document, node_id, reading)
+
+        def as_pose() -> bool:
+            return paste_pose(store, text, receive, keeps_faults=True)
+
+        places = {
+            "The node's position": lambda d, v: nodes.set_position(d, node_id, v),
+            "The node's scale": lambda d, v: nodes.set_scale(d, node_id, v),
+        }
+        taken = paste_point(store, text, places, Choice("The node's Euler angles", as_pose))
+        return as_pose() if taken is None else taken
+
+    def pose(self) -> Pose:
+        return self.scene.props.placed.local(self.node)
+
+
+create = HierarchyWorkspace

@@ -1,0 +1,196 @@
+"""A pyqtgraph plot that is drawn once into a picture, so that moving its cursor costs almost nothing."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gimbalscope.ui.store import Store
+
+_HEADING = 20
+Span = tuple[float, float]
+
+
+class Curve(NamedTuple):
+    x: ArrayLike
+    y: ArrayLike  # NaN breaks the line
+    colour: str
+    name: str = ""
+    dashed: bool = False
+
+
+class Chart(NamedTuple):
+    title: str
+    curves: Sequence[Curve]
+    x_range: Span | None = None
+    y_range: Span | None = None
+    x_unit: str = ""
+
+
+def _power_text(exponent: float) -> str:
+    return f"{10.0**exponent:g}" if -3 <= exponent <= 4 else f"1e{exponent:.0f}"
+
+
+class Plot(QWidget):
+    scrubbed = Signal(float)
+    zoomed = Signal(float, float)  # about which x, and by what factor
+
+    def __init__(self, store: Store, name: str, *, log_x: bool = False, log_y: bool = False) -> None:
+        super().__init__()
+        self._store, self._logs = store, (log_x, log_y)
+        self._key: Hashable = None
+        self._build: Callable[[], Chart] = lambda: Chart("", ())
+        self._drawn: Hashable = None
+        self._picture, self._area, self._span = QPixmap(), QRectF(), (0.0, 1.0)
+        self._cursor: float | None = None
+        self.chart = self._build()
+        self.setAccessibleName(name)
+        self.setMinimumSize(120, 70)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        # It lies outside this widget's rectangle, where it is laid out but never painted.
+        self._plot = pg.PlotWidget(self, enableMenu=False)
+        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._plot.move(-20_000, 0)
+        self._plot.hideButtons()
+        self._plot.getPlotItem().layout.setContentsMargins(0, 4, 12, 2)
+
+    def show_chart(self, key: Hashable, build: Callable[[], Chart]) -> None:
+        """`build` runs only when the key has changed and the plot is seen."""
+        self._key, self._build = key, build
+        if self._wanted != self._drawn:
+            self.update()
+
+    def show_cursor(self, x: float | None) -> None:
+        if x != self._cursor:
+            for place in (self._cursor, x):
+                if (pixel := self._pixel_of(place)) is not None:
+                    self.update(QRect(round(pixel) - 2, _HEADING, 5, self.height()))
+            self._cursor = x
+
+    @property
+    def _wanted(self) -> Hashable:
+        return self._key, self._store.palette, self.width(), self.height(), self.devicePixelRatioF()
+
+    def _pixel_of(self, x: float | None) -> float | None:
+        if x is None or (self._logs[0] and x <= 0):
+            return None
+        low, high = self._span
+        share = ((math.log10(x) if self._logs[0] else x) - low) / (high - low)
+        return self._area.left() + share * self._area.width() if -1e-9 <= share <= 1 + 1e-9 else None
+
+    def _x_at(self, pixel: float) -> float:
+        share = min(max((pixel - self._area.left()) / max(self._area.width(), 1), 0), 1)
+        x = self._span[0] + share * (self._span[1] - self._span[0])
+        return float(10**x if self._logs[0] else x)
+
+    def _on_axis(self, axis: int, values: ArrayLike) -> np.ndarray:
+        numbers = np.asarray(values, dtype=float)
+        return np.log10(np.where(numbers > 0, numbers, np.nan)) if self._logs[axis] else numbers
+
+    def _draw(self) -> None:
+        chart = self.chart = self._build()
+        palette, item, font = self._store.palette, self._plot.getPlotItem(), self.font()
+        font.setPixelSize(10)
+        item.clear()
+        self._plot.setBackground(palette.canvas)
+        self._plot.resize(self.width(), self.height() - _HEADING)
+        points = [(self._on_axis(0, curve.x), self._on_axis(1, curve.y)) for curve in chart.curves]
+        for curve, (x, y) in zip(chart.curves, points, strict=True):
+            # Qt's wide, smooth lines are slow for a long curve.
+            smooth = len(x) <= 600
+            style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
+            pen = pg.mkPen(curve.colour, width=1.6 if smooth else 1, style=style)
+            item.addItem(pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=smooth))
+        for index, (side, given) in enumerate((("bottom", chart.x_range), ("left", chart.y_range))):
+            values = (
+                self._on_axis(index, given) if given else np.concatenate([[], *(p[index] for p in points)])
+            )
+            values = values[np.isfinite(values)]
+            low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+            if high - low <= 1e-9 * max(abs(high), 1):
+                low, high = low - max(1, 1e-6 * abs(low)), high + max(1, 1e-6 * abs(high))
+            (item.setYRange if index else item.setXRange)(low, high, padding=0.07 * index)
+            axis = item.getAxis(side)
+            axis.setPen(palette.border)
+            axis.setTextPen(palette.muted)
+            axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1)
+            axis.setGrid(150)
+            axis.setZValue(-1000)
+            if self._logs[index]:
+                powers = range(math.ceil(low), math.floor(high) + 1, 1 + int((high - low) / 6))
+                marks = [(power, _power_text(power)) for power in powers]
+                axis.setTicks(
+                    [
+                        marks
+                        if len(marks) > 1
+                        else [(v, f"{10**v:.3g}") for v in np.linspace(low, high, 5)[:-1].tolist()]
+                    ]
+                )
+        item.getAxis("left").setWidth(46)
+        item.getAxis("bottom").setHeight(16)
+        item.layout.activate()
+        self._picture = self._plot.grab()
+        self._area = item.vb.sceneBoundingRect().translated(0, _HEADING)
+        self._span, self._drawn = tuple(item.vb.viewRange()[0]), self._wanted
+
+    def _paint_heading(self, painter: QPainter) -> None:
+        palette, font, chart = self._store.palette, self.font(), self.chart
+        painter.fillRect(0, 0, self.width(), _HEADING, QColor(palette.canvas))
+        font.setPixelSize(11)
+        named = [
+            (chart.title, palette.text, None),
+            *((c.name, c.colour, c.dashed) for c in chart.curves if c.name),
+        ]
+        x = 10.0
+        for text, colour, dashed in named:
+            font.setBold(dashed is None)
+            painter.setFont(font)
+            width = painter.fontMetrics().horizontalAdvance(text)
+            if dashed is not None:
+                if x + 15 + width > self.width():
+                    break
+                painter.setPen(
+                    QPen(QColor(colour), 2, Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine)
+                )
+                painter.drawLine(QPointF(x, 12), QPointF(x + 10, 12))
+                x += 14
+            painter.setPen(QColor(colour))
+            painter.drawText(QPointF(x, 16), text)
+            x += width + 10
+        if x + painter.fontMetrics().horizontalAdvance(chart.x_unit) + 12 < self.width():
+            painter.setPen(QColor(palette.muted))
+            painter.drawText(
+                QRectF(0, 3, self.width() - 12, _HEADING), Qt.AlignmentFlag.AlignRight, chart.x_unit
+            )
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        if self._wanted != self._drawn:
+            self._draw()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, _HEADING, self._picture)
+            if event.rect().top() < _HEADING:
+                self._paint_heading(painter)
+            if (x := self._pixel_of(self._cursor)) is not None:
+                painter.setPen(QPen(QColor(self._store.palette.text), 1))
+                painter.drawLine(round(x), round(self._area.top()), round(x), round(self._area.bottom()))
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self._store.dragging = True
+            self.scrubbed.emit(self._x_at(event.position().x()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
+        self._store.end_drag()
+
+    def wheelEvent(self, event: QWheelEvent, /) -> None:
+        self.zoomed.emit(self._x_at(event.position().x()), 1.002 ** event.angleDelta().y())
