@@ -95,7 +95,7 @@ def main(arguments: list[str]) -> int:
     prepare_venv("[test]")
     if task == "bench":
         return subprocess.call([str(PYTHON), "-m", "benchmarks", *rest], cwd=ROOT / "tests")
-    return subprocess.call([str(PYTHON), "-m", "pytest", *rest], cwd=ROOT)
+    return subprocess.call([str(PYTHON), "-m", "pytest", *(rest or ["--numprocesses=2"])], cwd=ROOT)
 
 
 if __name__ == "__main__":

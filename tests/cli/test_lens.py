@@ -21,7 +21,10 @@ def decode(command):
 
 
 def has(result, **expected):
-    assert {key: result[key] for key in expected} == pytest.approx(expected, rel=1e-4)
+    assert {key: result[key] for key in expected} == {
+        key: pytest.approx(value, rel=1e-4) if type(value) in (int, float) else value
+        for key, value in expected.items()
+    }
 
 
 def test_problem_10_the_corner_of_a_projection(decode, command):

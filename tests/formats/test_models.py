@@ -24,12 +24,13 @@ def test_gltf_samples(command, name):
         assert np.array(found["global_matrix"]) == pytest.approx(np.array(node["global_matrix"]), abs=1e-5)
         assert found["camera"] == ("camera" in node)
     channels = [
-        (c.node, c.path, c.keys.interpolation, len(c.keys.times))
+        (c.node, c.path, c.keys.interpolation, pytest.approx(c.keys.times.tolist()))
         for a in asset.animations
         for c in a.channels
     ]
     assert channels == [
-        (c["node"], c["path"], c["interpolation"], c["keys"]) for c in expected.get("animation_channels", [])
+        (c["node"], c["path"], c["interpolation"], c["times_s"])
+        for c in expected.get("animation_channels", [])
     ]
 
 

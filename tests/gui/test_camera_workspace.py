@@ -175,7 +175,7 @@ def test_clicking_the_screen_casts_a_ray(user):
         assert coloured(picture(user.find(name)), user.store.palette.ray, 30).sum() > 30
     user.type("Pixel y", "540")
     user.type("Pixel x", "960")
-    assert "Origin (0, 0, -1) Direction (0, 0, -1) Hits nothing" in user.text("Viewport to world ray")
+    assert "Origin (0, 0, -1) Direction (0, 0, -1) Hits Cone" in user.text("Viewport to world ray")
     user.type("Pixel x", "600")
     user.type("Pixel y", "730")
     assert "Hits Box" in user.text("Viewport to world ray")

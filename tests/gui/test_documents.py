@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
 from driver import picture
 from gimbalscope.model import file
 from gimbalscope.model.examples import load_examples
+from gimbalscope.ui.workspaces import WORKSPACES
 
 
 def drop(user, data):
@@ -64,7 +65,7 @@ def test_work_and_settings_come_back_after_a_quit(open_window, tmp_path):
     first = open_window(tmp_path)
     first.type("Euler yaw", "123")
     first.click("rad")
-    first.key(Qt.Key_2, Qt.ControlModifier)
+    first.key(Qt.Key_1 + list(WORKSPACES).index("camera"), Qt.ControlModifier)
     first.window.close()
     second = open_window(tmp_path)
     assert (second.store.document, second.store.modified) == (first.store.document, True)

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from driver import coloured, handle_pixels, picture
+from gimbalscope.figures.drags import pick
 from gimbalscope.model.examples import load_example
 from gimbalscope.model.scene import place
 from models import gltf, written
@@ -98,10 +100,11 @@ def test_gizmos(user, convention, axes):
     assert moved / np.linalg.norm(moved) == pytest.approx(axis, abs=1e-9)
     assert round(np.linalg.norm(moved), 9) % 0.25 == 0
     user.click("Turn")
-    turns = np.radians([45, 75, 105, 135])
-    user.drag(
-        view, *handle_pixels(view, "turn:1", np.column_stack([np.sin(turns), 0 * turns, np.cos(turns)]))
-    )
+    user.workspace.viewer.set_orbit(replace(user.workspace.viewer.orbit, heading=40, elevation=50))
+    turns = np.radians(np.arange(15, 500, 30))
+    ring = handle_pixels(view, "turn:1", np.column_stack([np.sin(turns), 0 * turns, np.cos(turns)]))
+    free = next(i for i, at in enumerate(ring) if pick(view.figure(), tuple(at.round())).key == "turn:1")
+    user.drag(view, *ring[free : free + 4])
     expected = [np.cross(axis, column) + axis * (axis @ column) for column in start[:3, :3].T]
     assert pytest.approx(np.array(expected), abs=1e-9) == matrix(user, CHILD)[:3, :3].T
     user.click("Scale")

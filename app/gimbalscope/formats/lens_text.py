@@ -100,9 +100,8 @@ def reads_as_lens(text: str) -> bool:
     if side == 4 and not any(np.allclose(last, (0, 0, 0, 1), atol=1e-5) for last in (grid[3], grid[:, 3])):
         return True
     # What is left could be a scaled pose, but a camera is seldom scaled unevenly.
-    with np.errstate(all="ignore"):
-        lengths = np.abs(grid[:3, :3]).max(axis=0)
-        return bool(np.count_nonzero(grid[:3, :3]) <= 6 and lengths.max() > 1.5 * lengths.min())
+    sizes = np.linalg.svd(np.clip(grid[:3, :3], -1e30, 1e30), compute_uv=False)
+    return bool(np.count_nonzero(grid[:3, :3]) <= 6 and sizes.max() > 1.05 * sizes.min())
 
 
 def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False) -> list[LensReading]:

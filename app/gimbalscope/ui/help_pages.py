@@ -15,6 +15,10 @@ _CONTROLS = {
         ("1 to 6, or click the compass", "Look along an axis"),
         ("F; Home", "Frame all; the first view"),
     ),
+    "In Hierarchy": (
+        ("W, E, R", "Move, turn or scale; Ctrl snaps"),
+        ("Drag a row onto another; F2; Del", "Re-parent; rename; delete"),
+    ),
     "In a number field": (
         ("Type", "A number or an expression: pi/2, 1,5, 30°"),
         ("Drag sideways; Up and Down", "Scrub; Shift is finer, Ctrl coarser"),

@@ -116,7 +116,8 @@ class CameraWorkspace(Workspace):
 
     @property
     def view(self) -> str:
-        return f"{self.below.key} {self.editors.key} {self.results.key}"
+        keys = (self.below.key, self.editors.key, self.results.key)
+        return " ".join(key for key in keys if key not in ("views", "lens", "journey"))
 
     def show_view(self, view: str) -> None:
         for pages in (self.below, self.editors, self.results):
