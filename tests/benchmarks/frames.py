@@ -17,6 +17,7 @@ from gimbalscope.formats.values import EulerAngles
 from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node, Scene
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
+from gimbalscope.ui.widgets.controls import Slider
 
 SIZES = ((1280, 720), (1440, 860))
 ROUNDS, FRAMES = 5, 30
@@ -44,6 +45,8 @@ def frame_time(view, step):
 
 
 def drag_time(view, key):
+    if callable(key):
+        return frame_time(view, lambda frame: key(view.window().workspace, frame))
     figure = view.figure()
     handle = next(handle for handle in figure.handles if handle.key == key)
     x, y, _ = figure.pixels(transform_points(handle.clip_from_space, handle.points[len(handle.points) // 4]))
@@ -78,6 +81,16 @@ def crowded_scene():
     return Document(scene=Scene(tuple(nodes)))
 
 
+def turn_key(workspace, frame):
+    slider = workspace.page.list.findChildren(Slider)[0]
+    slider.setSliderDown(True)
+    slider.setValue(frame + 1)
+
+
+def fly(workspace, frame):
+    workspace.page.pad.moved.emit((130.0 + frame, 70.0))
+
+
 def run():
     virtual_display.use()
     request_opengl()
@@ -92,6 +105,15 @@ def run():
         "Rotation: a ring": (plain, Place("rotation", "gimbal"), "ring:0"),
         "Rotation: the model": (plain, Place("rotation", "gimbal"), "model"),
         "Rotation: the vector": (plain, Place("rotation", "two-ways"), "vector"),
+        "Motion: a vector": (plain, Place("motion", "from-to"), "target"),
+        "Motion: the timeline": (
+            plain,
+            Place("motion", "interpolate"),
+            lambda w, frame: w.page.slider.setValue(3 * frame + 1),
+        ),
+        "Motion: a key, with plots": (plain, Place("motion", "interpolate"), turn_key),
+        "Motion: the turret": (plain, Place("motion", "turret"), "target"),
+        "Motion: the joystick": (plain, Place("motion", "steer"), fly),
         "Hierarchy: a gizmo": (plain, Place("hierarchy"), "move:2"),
         "Hierarchy: 1,000 nodes": (crowd, Place("hierarchy", node=2), "move:2"),
         "Camera: the probe": (plain, Place("camera"), "probe"),

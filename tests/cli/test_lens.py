@@ -95,3 +95,26 @@ def test_k(decode):
 def test_refusals(command, text):
     result = command("lens", text)
     assert (result.status, result.out, "Traceback" in result.err) == (1, "", False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fx=1000 cx=960 fy=1001 cy=540",
+        '{"cx":960,"cy":540,"fx":1000,"fy":1001}',
+        "height: 1080\nD: [-0.1, 0, 0, 0, 0]\nK: [1000, 0, 960, 0, 1001, 540, 0, 0, 1]\nR: [1, 0, 0, "
+        "0, 1, 0, 0, 0, 1]",
+        "camera_matrix:\n  rows: 3\n  cols: 3\n  data: [1.0e3, 0, 960, 0, 1001, 540, 0, 0, 1]",
+    ],
+)
+def test_labels_count(decode, text):
+    has(decode(text), fx=1000, fy=1001, cx=960, cy=540)
+
+
+def test_the_rounder_near_distance_comes_first(decode):
+    has(decode("0.974279 0 0 0; 0 1.732051 0 0; 0 0 1.0001 1; 0 0 -1.0001 0"), near=1, handedness="left")
+    has(decode("0.974279 0 0 0; 0 1.732051 0 0; 0 0 -1.0001 -0.10001; 0 0 -1 0"), near=0.1)
+
+
+def test_the_shift_is_in_the_matrixs_own_ndc(decode):
+    assert decode("1 0 0.2 0; 0 -1.7 0.3 0; 0 0 -1.001 -0.1001; 0 0 -1 0")["shift"] == [-0.2, -0.3]

@@ -160,3 +160,8 @@ def test_any_changed_number_is_read_or_refused(tmp_path):
         except Refused:
             refused += 1
     assert 100 < refused < 300
+
+
+def test_a_concave_face_covers_only_itself(command, tmp_path):
+    text = "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n"
+    assert command("inspect", written(tmp_path, text, "a.obj"), "--json").json["area"] == 3

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 
 from driver import centre_of, coloured, handle_pixels, picture
 from gimbalscope.core import CONVENTIONS
+from gimbalscope.model import nodes
 from gimbalscope.model.examples import load_example
 
 
@@ -235,3 +236,12 @@ def test_a_distorted_probe_is_drawn_at_its_pixel(user):
     assert drawn_probe(user, "Screen") == pytest.approx(
         corner + size * (0.5 + 0.2 * gain / 1920, 0.5 - 0.1 * gain / 1080), abs=1
     )
+
+
+def test_copying_and_pasting_leaves_a_parented_camera_in_place(user):
+    user.choose("Convention", "Bevy")
+    user.store.edit("Re-parent", lambda document: nodes.reparent(document, 1, 2, keep_world=True))
+    user.key(Qt.Key_C, Qt.ControlModifier)
+    user.key(Qt.Key_V, Qt.ControlModifier)
+    assert "Read as" in user.words()
+    assert user.text("Probe in Screen") == "1147.06 446.47"

@@ -137,7 +137,8 @@ def test_expressing_a_point_in_another_frame(user):
 
 def test_pasting_problem_12_keeps_its_shear(user):
     user.click("Nodes", row_of(user, "Sphere"))
-    user.paste("[[4, 0, 0], [0, 2.828427, 2.828427], [0, -1.414214, 1.414214]]")
+    for _ in range(2):
+        user.paste("[[4, 0, 0], [0, 2.828427, 2.828427], [0, -1.414214, 1.414214]]")
     assert matrix(user, SPHERE)[1:3, 1:3].ravel() == pytest.approx([2.828427, 2.828427, -1.414214, 1.414214])
     assert "(4, 3.1623, 3.1623)" in user.text("Taken apart")
 
@@ -176,3 +177,19 @@ def test_a_model_replaces_the_aircraft(user, qtbot, tmp_path):
     assert (picture(user.find("Gimbal view")) != before).any(axis=-1).sum() > 2000
     user.undo()
     assert (picture(user.find("Gimbal view")) == before).all()
+
+
+def test_an_edit_at_the_playhead_acts_on_what_is_shown(user, qtbot, tmp_path):
+    user.choose("Convention", "glTF")
+    open_model(user, qtbot, written(tmp_path, gltf()))
+    slider = user.find("Animation time")
+    user.click(slider, (slider.width() - 2, 10))
+    user.click("Nodes", row_of(user, "Added camera"))
+    before = matrix(user, 2)
+    user.choose("Parent", "Sail")
+    assert user.workspace.scene.props.placed.matrix(2)[:3, 3] == pytest.approx(before[:3, 3])
+    assert place(user.store.document).local(1).position == (0, 0, 1)
+    user.click("Nodes", row_of(user, "Sail"))
+    user.type("Local position y", "2")
+    assert "now the rest pose" in user.words()
+    assert place(user.store.document).local(1).position == (4, 2, 0)

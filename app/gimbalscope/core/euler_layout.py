@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from gimbalscope.core import batch
 from gimbalscope.core.euler import EulerOrder, wrapped
 from gimbalscope.core.findings import Finding
 from gimbalscope.core.rotation import Rotation
-from gimbalscope.core.vectors import AXIS_LETTERS, Vec3, vec3
+from gimbalscope.core.vectors import AXIS_LETTERS, Array, Vec3, vec3
 
 # Nearer than this, the split between the outer angles is decided by rounding alone.
 LOCKED = 1e-14
@@ -78,6 +81,19 @@ class EulerLayout:
             if (self.solution == "smallest-sum" and smaller) or (self.solution == "pure-middle" and pure):
                 turns = other
         return self._in_range(turns)
+
+    def to_quaternions(self, angles: Array) -> Array:
+        """`to_rotation` for rows of fields."""
+        return batch.from_euler(self.order, (angles * self.signs)[:, np.argsort(self.turns)])
+
+    def from_quaternions(self, wxyz: Array) -> Array:
+        """Rows of fields in the engine's ranges, always by the solution whose middle angle is the smaller."""
+        angles = batch.to_euler(self.order, wxyz)[:, self.turns] * self.signs
+        return (
+            angles
+            if self.wrap_below is None
+            else np.where(angles < self.wrap_below, angles + math.tau, angles)
+        )
 
     def other_solution(self, angles: Sequence[float]) -> Vec3:
         return self._in_range(self.order.other_solution(self._to_turns(angles)))

@@ -35,6 +35,11 @@ class DecodedLens:
     def left_handed(self) -> bool:
         return bool(np.linalg.det(self.axes) > 0)
 
+    @property
+    def ndc_shift(self) -> tuple[float, float]:
+        _, _, x, y = self.image
+        return (-x if self.upside_down else x) + 0.0, (-y if self.upside_down or self.y_flipped else y) + 0.0
+
     def to_lens(self, viewport: Viewport, far_if_infinite: float) -> Lens:
         """The lens that gives this matrix's picture in the viewport."""
         gain_x, gain_y, shift_x, shift_y = self.image
@@ -50,9 +55,9 @@ class DecodedLens:
         return Orthographic(2 / gain_y, self.near, far)
 
 
-def _digits_needed(value: float) -> int:
+def _digits_needed(value: float, tolerance: float) -> int:
     """People type round near distances."""
-    fits = (math.isclose(value, float(f"{value:.{n}g}"), rel_tol=5e-5, abs_tol=1e-9) for n in (1, 2, 3))
+    fits = (math.isclose(value, float(f"{value:.{n}g}"), rel_tol=tolerance, abs_tol=1e-9) for n in (1, 2, 3))
     return 4 - sum(fits)
 
 
@@ -80,7 +85,11 @@ def _image(right: Array, up: Array, look: Array, shift: tuple[float, float]) -> 
 def _perspective_readings(matrix: Array, rounding: float) -> Iterator[DecodedLens]:
     x, y, z, w = matrix
     length = math.hypot(*w[:3])
-    if abs(length - 1) > 5 * _TINY or math.hypot(*cross(z[:3], w[:3])) > 5 * _TINY:
+    # Only a folded rotation leaves the w row with digits to round.
+    if (
+        abs(length - 1) > (5 * _TINY if np.count_nonzero(w[:3]) > 1 else 1e-6)
+        or math.hypot(*cross(z[:3], w[:3])) > 5 * _TINY
+    ):
         return
     look = w[:3] / length
     shift = float(x[:3] @ look), float(y[:3] @ look)
@@ -126,11 +135,16 @@ def _orthographic_readings(matrix: Array) -> Iterator[DecodedLens]:
                     )
 
 
-def _rank(lens: DecodedLens) -> tuple[int, int]:
+def _rank(lens: DecodedLens, rounding: float) -> tuple[int, int, int]:
     """How unround or backward its distances are, then how unusual its depth range is."""
     behind = 3 * (lens.near < -1e-9 and lens.near != -(lens.far or 0)) + 6 * ((lens.far or 1) <= 0)
     oddness = _depth_ranges(lens.left_handed, lens.y_flipped).index(lens.depth_range)
-    return _digits_needed(lens.near) + behind, oddness + 3 * lens.row_vectors
+    strict = 2e-7 + rounding * (1 + 1.5 / (abs(lens.near) or 1))
+    return (
+        _digits_needed(lens.near, 5e-5) + behind,
+        _digits_needed(lens.near, strict),
+        oddness + 3 * lens.row_vectors,
+    )
 
 
 def decode_projection(matrix: Array) -> list[DecodedLens]:
@@ -154,4 +168,4 @@ def decode_projection(matrix: Array) -> list[DecodedLens]:
         for lens in readings
         if lens.eye is None and not (lens.row_vectors and (matrix == matrix.T).all())
     ]
-    return sorted(plain or readings, key=_rank)
+    return sorted(plain or readings, key=lambda lens: _rank(lens, rounding))

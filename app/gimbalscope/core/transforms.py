@@ -1,6 +1,7 @@
 """Affine 4×4 matrices: taking them apart, and carrying things from one frame to another."""
 
 import math
+from itertools import permutations
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -31,6 +32,10 @@ def nearest_pose(matrix: Array) -> Pose:
 def split_shear(matrix: Array) -> tuple[Pose, Pose]:
     """A parent and a child whose product is exactly the matrix: a scaled one, and a turned one below it."""
     left, sizes, right = np.linalg.svd(matrix[:3, :3])
+    # Of all the ways to name the axes, the one that turns the child least.
+    order = list(max(permutations(range(3)), key=lambda p: np.abs(right[list(p)].diagonal()).sum()))
+    signs = np.where(right[order].diagonal() < 0, -1, 1)
+    left, sizes, right = left[:, order] * signs, sizes[order], right[order] * signs[:, None]
     for factor in (left.T, right):
         if np.linalg.det(factor) < 0:
             factor[0] *= -1

@@ -30,10 +30,13 @@ def viewport_to_world(pixel: Sequence[float], camera: Camera) -> Ray:
 
 def viewport_to_world_2d(pixel: Sequence[float], camera: Camera) -> Pair:
     """World x and y of the pixel's point on the near plane."""
+    return on_near_plane(pixel, camera)[:2]
+
+
+def on_near_plane(pixel: Sequence[float], camera: Camera) -> Vec3:
     near = camera.lens.near
     right, up = (part * (near if camera.divides else 1.0) for part in _sight(pixel, camera))
-    x, y, _ = np.add(camera.position, camera.offset_from_eye((right, up, near))).tolist()
-    return x, y
+    return vec3(np.add(camera.position, camera.offset_from_eye((right, up, near))))
 
 
 def world_to_ndc(point: Sequence[float], camera: Camera) -> Vec3:

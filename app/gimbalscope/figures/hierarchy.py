@@ -96,8 +96,10 @@ def _draw_tree(world: Sketch, scene: HierarchyScene) -> None:
     world.segments(origins[lineage[:-1]], origins[lineage[1:]], palette.accent, 2.0, on_top=True)
     world.segments(origins[shown], origins[shown], palette.muted, 5, on_top=True)
     named = range(len(parents)) if len(parents) <= _MOST_NAMES else lineage[:4]
+    taken: list[Pixel] = []
     for index in sorted(named, key=lambda index: index != scene.selected):
-        if (at := world.pixel(origins[index])) is not None:
+        if (at := world.pixel(origins[index])) and all(math.dist(at, other) > 12 for other in taken):
+            taken.append(at)
             chosen = index == scene.selected
             spot = (at[0], at[1] + 18 + 2 * chosen, 0)
             world.in_pixels().label(spot, shortened(placed.nodes[index].title, 28), palette.text, bold=chosen)

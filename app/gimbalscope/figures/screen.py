@@ -83,9 +83,9 @@ def _draw_picture(flat: Sketch, canvas: Canvas, scene: CameraScene, camera: Came
     return eye
 
 
-def screen_figure(canvas: Canvas, scene: CameraScene) -> Figure:
+def screen_figure(canvas: Canvas, scene: CameraScene, title: str = "Screen") -> Figure:
     flat, palette, camera = canvas.sketch().in_pixels(), canvas.palette, scene.camera
-    flat.caption("Screen", palette.text, bold=True)
+    flat.caption(title, palette.text, bold=True)
     flat.line(_outline(*_area(canvas, scene, None))[LOOP], palette.border, 1.2, on_top=True)
     drawing = _drawing(scene)
     slices = np.linspace(0.999, -0.999, len(drawing) + 1)

@@ -45,6 +45,14 @@ class Canvas:
             model=self.model,
         )
 
+    def cell(self, stage: Sketch, index: int, columns: int, rows: int) -> Sketch:
+        """The same view again, shrunk into one cell of a grid."""
+        size = min(self.width / columns, self.height / rows) / min(self.width, self.height)
+        centre = ((2 * (index % columns) + 1) / columns - 1, 1 - (2 * (index // columns) + 1) / rows, 0)
+        return replace(
+            stage, clip_from_space=affine(np.diag([size, size, 1]), centre) @ stage.clip_from_space
+        )
+
 
 def frame_along(direction: ArrayLike) -> Array:
     """Unit columns u, v, n, where n is the direction and v = n × u."""

@@ -1,6 +1,7 @@
 """Reads a projection matrix or an intrinsic matrix K, and says all that it holds."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +17,8 @@ from gimbalscope.formats.text.reader import read_numbers
 
 Size = tuple[float, float]
 _FULL_FRAME_MM = 36
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\d.]|,\d+(?![\d.]*\s*[:=]))"
+_INTRINSICS = {"fx": "f_?x|fl_x", "fy": "f_?y|fl_y", "cx": "c_?x|ppx", "cy": "c_?y|ppy"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,11 @@ class LensReading:
     distortion: tuple[float, ...] = ()
     decoded: DecodedLens | None = None  # from a whole 4×4 matrix
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def shift(self) -> tuple[float, float] | None:
+        """Where the lens's axis meets the image, in the matrix's own NDC."""
+        return self.decoded.ndc_shift if self.decoded else self.image[2:] if self.image else None
 
     @property
     def fov_deg(self) -> tuple[float, ...] | None:
@@ -45,7 +53,7 @@ class LensReading:
             "aspect": aspect,
             "near": lens and lens.near,
             "far": lens and lens.far,
-            "shift": image and [image.shift_x, image.shift_y],
+            "shift": self.shift,
             "findings": findings_json(self.findings),
         }
         if image and self.kind == "orthographic":
@@ -92,9 +100,45 @@ class LensReading:
         return rows + ([("Distortion", bracketed(self.distortion, 8))] if self.distortion else [])
 
 
+def _labelled(text: str) -> list[float] | None:
+    """K and any distortion, from text that names them: fx=…, or ROS's and OpenCV's K and D."""
+    text = text[:20_000]
+
+    def named(names: str) -> float | None:
+        found = re.search(rf"(?i)(?<![a-z])(?:{names})[\"']?\s*[:=]\s*({_NUMBER})", text)
+        return float(found[1]) if found else None
+
+    def listed(names: str, counts: tuple[int, ...]) -> list[float]:
+        found = re.search(
+            rf"(?i)(?<!\w)(?:{names})[\"']?\s*[:=](?:[^\[]{{0,99}}?data[\"']?:)?\s*(\[[^a-df-z]*\])", text
+        )
+        return read_numbers(found[1], counts, names.partition("|")[0]) if found else []
+
+    parts = {name: named(pattern) for name, pattern in _INTRINSICS.items()}
+    if sum(part is not None for part in parts.values()) > 1:
+        if missing := [name for name, part in parts.items() if part is None]:
+            raise Refused(
+                "lens", f"The text names some of fx, fy, cx and cy, but not {' or '.join(missing)}."
+            )
+        fx, fy, cx, cy = (part or 0.0 for part in parts.values())
+        distortion = [named(name) or 0.0 for name in ("k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6")]
+        k = [fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
+    elif k := listed("K|camera_matrix", (9,)):
+        distortion = listed("D|distortion_coefficients|dist_coeffs", (4, 5, 8, 12, 14))
+    else:
+        return None
+    if any(distortion) and re.search(r"(?i)fisheye|equidistant", text):
+        raise Refused("lens", "This is a fisheye lens, whose distortion is not supported. Paste K alone.")
+    return k + (distortion if any(distortion[5:]) else distortion[:5] if any(distortion) else [])
+
+
 def reads_as_lens(text: str) -> bool:
     """Whether a text that might also be a pose is better taken for a lens."""
-    numbers = read_numbers(text, (9, 13, 14, 16), "matrix")
+    if _labelled(text):
+        return True
+    numbers = read_numbers(text, (4, 9, 13, 14, 16), "matrix")
+    if len(numbers) == 4:
+        return min(numbers) > 10 and not re.search("[a-df-zA-DF-Z]", text)
     side = 4 if len(numbers) == 16 else 3
     grid = np.reshape(numbers[: side * side], (side, side))
     if side == 4 and not any(np.allclose(last, (0, 0, 0, 1), atol=1e-5) for last in (grid[3], grid[:, 3])):
@@ -109,7 +153,9 @@ def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False
 
     With `fit_aspect`, a projection matrix is not held to that size's aspect ratio.
     """
-    numbers = read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)")
+    numbers = _labelled(text) or read_numbers(
+        text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)"
+    )
     if len(numbers) == 16:
         readings = [_whole(lens) for lens in decode_projection(np.reshape(numbers, (4, 4)))]
     elif len(numbers) == 4:
@@ -233,10 +279,7 @@ def _whole(lens: DecodedLens) -> LensReading:
     if lens.y_flipped:
         findings.append(Finding("y-flip", "The y row is negated, as for Vulkan: NDC y points down."))
     if (shift := max(abs(image.shift_x), abs(image.shift_y))) > 1e-6:
-        message = (
-            "The lens is off centre: its axis meets the image at NDC "
-            f"{bracketed((image.shift_x, image.shift_y), 5)}."
-        )
+        message = f"The lens is off centre: its axis meets the image at NDC {bracketed(lens.ndc_shift, 5)}."
         findings.append(Finding("off-centre", message, shift))
     right, up, look = map(_direction, lens.axes)
     if lens.eye is not None:

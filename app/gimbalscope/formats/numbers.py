@@ -51,3 +51,7 @@ def axis_map_text(axes: AxisMap) -> str:
 
 def shortened(name: str, longest: int) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

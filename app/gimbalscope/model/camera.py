@@ -1,5 +1,6 @@
 """Edits and derived values of the Camera workspace."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,11 +8,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from gimbalscope.core import (
+    AxisChange,
     Camera,
     Finding,
     Pinhole,
+    Pose,
     Projection,
     Refused,
+    Rotation,
     Viewport,
     project,
 )
@@ -23,7 +27,7 @@ from gimbalscope.formats.numbers import true_minus
 from gimbalscope.formats.values import Given
 from gimbalscope.model import nodes
 from gimbalscope.model.document import NO_TURN, Document, GivenRotation, GivenVector, Node
-from gimbalscope.model.lens import build_lens, shown_lens
+from gimbalscope.model.lens import build_lens, set_lens, shown_lens
 from gimbalscope.model.scene import place, scene_point
 
 
@@ -70,7 +74,12 @@ def camera_findings(document: Document, camera: Camera) -> list[Finding]:
                 "The camera has scale. It is ignored, as glTF, three.js, Godot and Blender ignore it; "
                 "Bevy keeps it."
             )
+        if not camera.stretch and np.linalg.det(matrix) < 0:
+            message += " Its mirror is taken to be along x, as three.js takes it; engines differ."
         found.append(Finding("camera-scale", message))
+    (x, y, width, height), size = lens.viewport, document.scene.window.size
+    if min(x, y, size[0] - x - width, size[1] - y - height) < -1e-6:
+        found.append(Finding("viewport", "The viewport reaches outside the window."))
     if lens.kind == "pinhole" and any(lens.distortion) and camera.rules.depth_range:
         message = f"{name} projects by a matrix, which cannot hold distortion. Choose OpenCV to see it."
         found.append(Finding("distortion", message))
@@ -162,6 +171,17 @@ def choose(document: Document, node_id: int) -> Document:
     return _with(document, camera=node_id)
 
 
+def add(document: Document) -> Document:
+    """A new camera in a corner of the window, one step to the right of the chosen one and with its depths."""
+    camera, new = shown_camera(document), nodes.next_id(document)
+    document = choose(nodes.add(document, None, None, camera=True), new)
+    step = max(1.5 * camera.lens.near, 0.01 * min(camera.lens.far, 100))
+    beside = vec3(np.add(camera.position, camera.offset_from_eye((step, 0, 0))))
+    near = camera.lens.near if camera.lens.near > 0 else abs(camera.lens.far) / 100 or 0.1
+    document = set_lens(document, near=near, far=max(camera.lens.far, 2 * near))
+    return nodes.set_pose(document, new, Pose(camera.rotation, beside))
+
+
 def set_position(document: Document, position: Vec3) -> Document:
     return nodes.set_position(document, document.camera.camera, position)
 
@@ -180,8 +200,23 @@ def reset_pose(document: Document) -> Document:
     return nodes.change(set_position(document, (0, 0, 0)), document.camera.camera, rotation=level, scale=None)
 
 
+def turned_like_a_body(document: Document, turn: Rotation) -> Document:
+    """Turns the camera as `turn` would a model that faces the way it looks."""
+    shown, node_id = document.shown, document.camera.camera
+    into_camera = shown.camera.body_axes.inverse() @ shown.axes
+    own = AxisChange(into_camera, into_camera).rotation(turn)
+    return nodes.turn_to(document, node_id, place(document).local(node_id).rotation * own)
+
+
 def paste_pose(document: Document, reading: Reading) -> Document:
-    return nodes.paste(document, document.camera.camera, reading)
+    return in_world(document, lambda free: nodes.paste(free, document.camera.camera, reading))
+
+
+def in_world(document: Document, edit: Callable[[Document], Document]) -> Document:
+    """Makes an edit of the camera's pose as if it had no parent."""
+    node = camera_node(document)
+    free = edit(nodes.reparent(document, node.id, None, keep_world=True))
+    return nodes.reparent(free, node.id, node.parent, keep_world=True)
 
 
 def set_image_spot(document: Document, spot: Pair | None) -> Document:

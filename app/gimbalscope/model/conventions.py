@@ -10,6 +10,7 @@ from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.formats.values import QuaternionParts
 from gimbalscope.model import rotation
 from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node
+from gimbalscope.model.given_values import map_given
 from gimbalscope.model.lens import shown_lens
 from gimbalscope.model.own_convention import OwnConvention
 from gimbalscope.model.scene import place, scene_point
@@ -133,6 +134,9 @@ def remove(document: Document) -> Document:
         ),
         scene=replace(document.scene, nodes=tuple(map(carried, placed.nodes))),
         camera=replace(document.camera, probe=probe),
+        motion=map_given(
+            document.motion, lambda given: turned(given) if isinstance(given, GivenRotation) else moved(given)
+        ),
         hierarchy=replace(document.hierarchy, vector=moved(document.hierarchy.vector)),
         explain=replace(document.explain, a=renamed(document.explain.a), b=renamed(document.explain.b)),
     )

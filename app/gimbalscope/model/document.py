@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Rotation, get_convention
 from gimbalscope.core.axis_change import Role
 from gimbalscope.core.engines import DEFAULT_CONVENTION
+from gimbalscope.core.interpolation import Method
 from gimbalscope.core.vectors import Vec3
 from gimbalscope.formats.values import EulerAngles, Given, QuaternionParts, rotation_of
 from gimbalscope.model.own_convention import OwnConvention, build
@@ -155,6 +156,46 @@ class HierarchySection(Record, frozen=True):
     target: int | None = None  # None is the world
 
 
+class Step(Record, frozen=True):
+    rotation: GivenRotation
+    local: bool = False  # in a stack, it turns about the pose's own axes
+
+
+def _turn(yaw: float, pitch: float, roll: float) -> GivenRotation:
+    return GivenRotation(DEFAULT_CONVENTION, EulerAngles((yaw, pitch, roll)))
+
+
+class Stick(Record, frozen=True):
+    centre: tuple[float, float] = (100.0, 100.0)
+    radius: float = 80.0
+    dead_zone: float = 0.0
+    square: bool = False
+
+
+class MotionSection(Record, frozen=True):
+    steps: tuple[Step, ...] = (
+        Step(_turn(-90, 0, 0)),
+        Step(_turn(0, -45, 0), True),
+        Step(_turn(0, 0, 30), True),
+    )
+    keys: tuple[Step, ...] = (Step(_turn(50, 10, 0)), Step(_turn(-110, -50, 80)))
+    methods: tuple[Method, ...] = ("slerp", "euler", "matrix")
+    pose: GivenRotation = _turn(30, 0, 0)
+    # Directions, whose numbers do not follow the length unit.
+    start: GivenVector = GivenVector(DEFAULT_CONVENTION, (1.732, 1.0, 0.0))
+    target: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, -2.0, 1.0))
+    up: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, 0.0, 1.0))
+    pivot: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, 0.0, 0.0))
+    position: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, -1.1, 0.0))
+    orbit_deg_per_s: float = 45.0
+    orbit_turns: bool = True
+    turret_deg_per_s: float = 180.0
+    turret_speed: float = 12.0
+    steer_deg_per_s: float = 70.0
+    drift_step_deg: float = 0.1
+    stick: Stick = Stick()
+
+
 class GivenText(Record, frozen=True):
     convention: str
     text: str
@@ -175,6 +216,7 @@ class Document(Record, frozen=True):
     explain: ExplainSection = ExplainSection()
     conventions: tuple[OwnConvention, ...] = ()
     hierarchy: HierarchySection = HierarchySection()
+    motion: MotionSection = MotionSection()
     model: ModelLink | None = None
 
     @property

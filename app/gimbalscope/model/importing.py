@@ -127,3 +127,21 @@ def animate(document: Document, animations: tuple[Animation, ...], time: float) 
             field = "position" if channel.path == "translation" else "scale"
             nodes[index] = replace(nodes[index], **{field: GivenVector(_GLTF, xyz)})
     return with_nodes(document, tuple(nodes))
+
+
+def back_to_rest(rest: Document, shown: Document, edited: Document) -> tuple[Document, bool]:
+    """Takes the animation out of an edit made at the playhead; or, if it moved an animated node, says so."""
+    if shown is rest:
+        return edited, False
+
+    def pose(node: Node) -> dict[str, object]:
+        return {"position": node.position, "rotation": node.rotation, "scale": node.scale}
+
+    pairs = zip(rest.scene.nodes, shown.scene.nodes, strict=True)
+    moved = {then.id: (then, now) for then, now in pairs if then is not now}
+    if any(node.id in moved and pose(node) != pose(moved[node.id][1]) for node in edited.scene.nodes):
+        return edited, True
+    nodes = (
+        replace(node, **pose(moved[node.id][0])) if node.id in moved else node for node in edited.scene.nodes
+    )
+    return with_nodes(edited, tuple(nodes)), False

@@ -115,6 +115,10 @@ def set_fov_axis(document: Document, axis: str) -> Document:
 
 def set_lens_kind(document: Document, kind: str) -> Document:
     """The field of view carries over. A K that still has it comes back whole."""
+    if kind != "orthographic" and (lens := shown_lens(document)).near <= 0 < lens.far:
+        document = set_lens(
+            document, near=lens.far / 100
+        )  # only an orthographic lens can start behind the eye
     fov, stored = round(shown_fov_deg(document), 12), shown_lens(document).intrinsics
     changed = set_lens(document, kind=kind, fov_deg=fov)
     if kind != "pinhole" or (stored and math.isclose(shown_fov_deg(changed), fov)):
@@ -123,19 +127,23 @@ def set_lens_kind(document: Document, kind: str) -> Document:
 
 
 def set_viewport(document: Document, viewport: tuple[float, ...]) -> Document:
-    """A viewport that filled the window goes on filling it; any other makes it grow if need be."""
+    """With one camera the window follows: exactly if the viewport filled it, and otherwise by growing."""
     Viewport(*viewport)  # refuses what is no viewport
-    x, y, width, height = viewport
-    old = document.scene.window.size
+    (x, y, width, height), old = viewport, document.scene.window.size
     size = max(x + width, width), max(y + height, height)
-    alone = sum(bool(node.lens) for node in document.scene.nodes) == 1
-    if x or y or not alone or shown_lens(document).viewport != (0, 0, *old):
+    if not _alone(document):
+        size = old
+    elif x or y or shown_lens(document).viewport != (0, 0, *old):
         size = max(size[0], old[0]), max(size[1], old[1])
     return set_lens(_with_size(document, size, stretch=False), viewport=viewport)
 
 
+def _alone(document: Document) -> bool:
+    return sum(bool(node.lens) for node in document.scene.nodes) == 1
+
+
 def set_window_size(document: Document, size: tuple[float, float]) -> Document:
-    """Each viewport keeps its share of the window."""
+    """Each viewport keeps its share of the window, and each K its picture."""
     Viewport(0, 0, *size)
     return _with_size(document, size, stretch=True)
 
@@ -145,6 +153,9 @@ def _with_size(document: Document, size: tuple[float, float], *, stretch: bool) 
         lens, old = shown_lens(document, node), document.scene.window.size
         parts = (part / old[i % 2] * size[i % 2] for i, part in enumerate(lens.viewport))
         viewport = tuple(float(f"{part:.13g}") for part in parts) if stretch else lens.viewport
+        if stretch and lens.intrinsics:
+            image = ImagePlane.from_intrinsics(*lens.intrinsics, *lens.viewport[2:])
+            lens = replace(lens, intrinsics=image.intrinsics(*viewport[2:]))
         return replace(node, lens=replace(lens, viewport=viewport))
 
     if size == document.scene.window.size:
@@ -158,14 +169,16 @@ def set_window(document: Document, **fields: Any) -> Document:
 
 
 def paste_lens(document: Document, reading: LensReading) -> Document:
-    """A matrix brings its aspect ratio, which the viewport's width follows."""
+    """A matrix brings its aspect ratio, which the viewport's width follows if it has the window to itself."""
     lens, image = shown_lens(document), reading.image
     x, y, width, height = lens.viewport
     if reading.kind == "pinhole" or image is None:
         return set_lens(
             document, kind="pinhole", intrinsics=reading.intrinsics, distortion=reading.distortion
         )
-    if not math.isclose(image.aspect, width / height, rel_tol=1e-4):
+    if not _alone(document):
+        image = image._replace(gain_x=image.gain_y * height / width)
+    elif not math.isclose(image.aspect, width / height, rel_tol=1e-4):
         width = float(f"{height * image.aspect:.6g}")
         document = set_viewport(document, (x, y, width, height))
     if decoded := reading.decoded:

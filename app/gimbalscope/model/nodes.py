@@ -83,8 +83,10 @@ def paste_sheared(document: Document, node_id: int, reading: Reading) -> Documen
     shown, matrix = document.convention, reading.pose.to_matrix()
     matrix[:3, :3] = reading.linear
     document, node = replace(document, convention=reading.convention.id), place(document).node(node_id)
-    helper = next_id(document)
-    document = change(add(document, None, node.parent), helper, name=f"{node.title} (scale)")
+    helper, name = node.parent, f"{node.title} (scale)"
+    if helper is None or place(document).node(helper).name != name:
+        helper = next_id(document)
+        document = change(add(document, None, node.parent), helper, name=name)
     for target, pose in zip((helper, node_id), split_shear(matrix), strict=True):
         document = set_pose(document, target, pose)
     return replace(change(document, node_id, parent=helper), convention=shown)

@@ -88,10 +88,10 @@ class Placed:
         return pose
 
     def world_pose(self, node_id: int) -> Pose:
-        """Exact for a root; otherwise the nearest, without any shear."""
-        return (
-            self.local(node_id) if self.node(node_id).parent is None else nearest_pose(self.matrix(node_id))
-        )
+        """Exact for a root without a mirror; otherwise as glam and three.js take the matrix apart."""
+        local = self.local(node_id)
+        plain = self.node(node_id).parent is None and min(local.scale or (1,)) > 0
+        return local if plain else nearest_pose(self.matrix(node_id))
 
 
 @lru_cache(maxsize=4)

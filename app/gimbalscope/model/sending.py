@@ -7,14 +7,15 @@ from typing import NamedTuple
 from gimbalscope.core import Pose
 from gimbalscope.formats.values import QuaternionParts
 from gimbalscope.formats.writers import native_code
-from gimbalscope.model import camera, explain, nodes, rotation
-from gimbalscope.model.document import Document
+from gimbalscope.model import camera, explain, motion, nodes, rotation
+from gimbalscope.model.document import Document, GivenRotation
 
 
 class Destination(NamedTuple):
     title: str
     workspace: str
     receive: Callable[[Document, Pose], Document]
+    view: str = ""
 
 
 def _to_rotation(document: Document, pose: Pose) -> Document:
@@ -23,8 +24,15 @@ def _to_rotation(document: Document, pose: Pose) -> Document:
 
 
 def _to_camera(document: Document, pose: Pose) -> Document:
-    turned = camera.set_rotation(document, QuaternionParts(*pose.rotation.to_wxyz()))
-    return turned if pose.position is None else camera.set_position(turned, pose.position)
+    parts = QuaternionParts(*pose.rotation.to_wxyz())
+    turned = camera.in_world(document, lambda free: camera.set_rotation(free, parts))
+    return turned if pose.position is None else camera.move_to(turned, pose.position)
+
+
+def _to_motion(name: motion.Listed, document: Document, pose: Pose) -> Document:
+    return motion.add_item(
+        document, name, GivenRotation(document.convention, QuaternionParts(*pose.rotation.to_wxyz()))
+    )
 
 
 def _to_hierarchy(document: Document, pose: Pose) -> Document:
@@ -38,6 +46,8 @@ def _to_explain(side: str, document: Document, pose: Pose) -> Document:
 
 DESTINATIONS = (
     Destination("Rotation", "rotation", _to_rotation),
+    Destination("Motion, as a step", "motion", partial(_to_motion, "steps"), "compose"),
+    Destination("Motion, as a key", "motion", partial(_to_motion, "keys"), "interpolate"),
     Destination("Hierarchy, as a new node", "hierarchy", _to_hierarchy),
     Destination("Camera", "camera", _to_camera),
     *(

@@ -6,8 +6,9 @@ from gimbalscope.core import CONVENTIONS, EulerOrder, Refused
 from gimbalscope.formats.models.asset import MOST_NODES
 from gimbalscope.formats.text.lexer import require_short
 from gimbalscope.formats.values import MatrixRows, rotation_of
-from gimbalscope.model import camera
+from gimbalscope.model import camera, motion
 from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node
+from gimbalscope.model.given_values import map_given
 from gimbalscope.model.scene import place
 
 LARGEST_COORDINATE = 1e15
@@ -34,6 +35,15 @@ def validate(document: Document) -> None:
     ):
         _validate_vector(document, vector)
     _validate_scene(document)
+    motion.validate(document)
+    map_given(
+        document.motion,
+        lambda given: (
+            _validate_rotation(document, given)
+            if isinstance(given, GivenRotation)
+            else _validate_vector(document, given)
+        ),
+    )
 
 
 def _validate_scene(document: Document) -> None:

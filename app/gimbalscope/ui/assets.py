@@ -61,6 +61,15 @@ class Assets(QObject):
             task.cancelled = True
             task.done(Refused("cancelled", f"{task.title} was cancelled."))
 
+    def drop(self, title: str) -> None:
+        """Tasks that are no longer wanted end without a word."""
+        running = self.tasks[:1]
+        for task in self.tasks:
+            task.cancelled |= task.title == title
+        self.tasks = [task for task in self.tasks if not task.cancelled]
+        if self.tasks[:1] != running:
+            self._next()
+
     def _next(self) -> None:
         self._jobs.submit(self.tasks[0].run if self.tasks else None)
         self.busy_changed.emit()
@@ -89,8 +98,6 @@ class Assets(QObject):
         kept: _Result | Refused | None = self._kept[key]
         return kept
 
-    def forget_failures(self) -> None:
-        """So that they are tried again."""
-        self._kept = OrderedDict(
-            (key, kept) for key, kept in self._kept.items() if not isinstance(kept, Refused)
-        )
+    def forget(self) -> None:
+        """So that each file is read again, as it is now."""
+        self._kept = OrderedDict((key, kept) for key, kept in self._kept.items() if kept is None)

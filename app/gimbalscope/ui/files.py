@@ -11,6 +11,7 @@ from gimbalscope.core import Refused
 from gimbalscope.figures.loaded import whole_mesh
 from gimbalscope.formats import models
 from gimbalscope.formats.models.asset import Asset
+from gimbalscope.formats.numbers import counted
 from gimbalscope.model import file
 from gimbalscope.model.document import Document, Link, ModelLink
 from gimbalscope.model.importing import import_scene
@@ -33,7 +34,6 @@ class Files:
     def adopt(self, label: str, contents: file.Contents, path: Path | None = None) -> None:
         """Undo brings the earlier document back; its unsaved changes are also set aside on disk."""
         failure = self.recovery.set_aside() if self.recovery else None
-        self._store.assets.forget_failures()
         self._store.replace(label, contents.document, Source(path, contents.document))
         self._places.go_to(contents.place)
         if failure:
@@ -54,6 +54,7 @@ class Files:
         except Refused as refusal:
             self._store.notify(Notice(str(refusal), "error"))
             return False
+        self._store.assets.forget()
         self.adopt("Open", contents, None if as_copy else path.absolute())
         return True
 
@@ -80,7 +81,10 @@ class Files:
                 place=place if place.workspace == "camera" else file.Place("hierarchy"), document=document
             ),
         )
-        text = f"Opened {name}: {len(asset.nodes):,} nodes, {asset.triangle_count:,} triangles. "
+        text = (
+            f"Opened {name}: {counted(len(asset.nodes), 'node')}, "
+            f"{counted(asset.triangle_count, 'triangle')}. "
+        )
         text += (
             _AS_IMPORTED
             if asset.format == "gltf"

@@ -23,7 +23,10 @@ def instead(store: Store, gesture: object, choice: Choice) -> None:
 
 
 def paste_point(
-    store: Store, text: str, places: Mapping[str, Callable[[Document, Vec3], Document]], other: Choice
+    store: Store,
+    text: str,
+    places: Mapping[str, Callable[[Document, Vec3], Document]],
+    other: Choice | None = None,
 ) -> bool | None:
     """Three plain numbers go to the first place, and the rest are offered. None if the text is not that."""
     try:
@@ -38,7 +41,8 @@ def paste_point(
             if not store.edit_or_tell("Paste", lambda document: places[title](document, point)):
                 return False
         choices = [Choice(name, partial(put, name)) for name in places if name != title]
-        choices.append(Choice(other.title, partial(instead, store, gesture, other)))
+        if other:
+            choices.append(Choice(other.title, partial(instead, store, gesture, other)))
         store.notify(Notice(f"Read as t{title[1:]}.", choices=tuple(choices), choices_title="Or read it as"))
         return True
 

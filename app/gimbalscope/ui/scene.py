@@ -1,17 +1,14 @@
 """The document's scene and model as they are shown: with their files, and at the playhead."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from gimbalscope.core import Finding, Refused
 from gimbalscope.figures.loaded import Model, whole_mesh
 from gimbalscope.figures.props import Props, props_of
-from gimbalscope.formats.models.asset import Animation, Asset
+from gimbalscope.formats.models.asset import Asset
 from gimbalscope.model.document import Document, Link
-from gimbalscope.model.importing import animate
 from gimbalscope.model.links import load_model
-from gimbalscope.model.validation import validate
 from gimbalscope.ui.store import Store
 
 
@@ -47,21 +44,10 @@ def shown_model(store: Store) -> Model | None:
     return Model(whole_mesh(asset), link.imported) if link and asset and asset.bounds is not None else None
 
 
-def playing_animations(store: Store) -> tuple[Animation, ...]:
-    asset = linked_asset(store, store.document.scene.asset)
-    if asset is None or store.playhead is None:
-        return ()
-    clip = store.playhead.clip
-    return asset.animations if clip is None else asset.animations[clip : clip + 1]
-
-
 def shown_scene(store: Store) -> tuple[Document, Props]:
-    document = store.document
-    if store.playhead and (animations := playing_animations(store)):
-        # An instant that is no pose, such as a cubic through the zero quaternion, shows the rest pose.
-        with suppress(Refused):
-            validate(moved := animate(document, animations, store.playhead.time))
-            document = moved
-    return document, props_of(
-        document, store.palette, linked_asset(store, document.scene.asset), shown_model(store)
-    )
+    document = store.posed()
+    return document, scene_props(store, document)
+
+
+def scene_props(store: Store, document: Document) -> Props:
+    return props_of(document, store.palette, linked_asset(store, document.scene.asset), shown_model(store))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,9 @@ from PySide6.QtGui import QImage, QUndoCommand, QUndoStack
 
 from gimbalscope.core import Finding, Refused
 from gimbalscope.figures.palette import DARK, Palette
+from gimbalscope.formats.models.asset import Animation
 from gimbalscope.model.document import Document, Node
+from gimbalscope.model.importing import animate, back_to_rest
 from gimbalscope.model.validation import validate
 from gimbalscope.ui.assets import Assets
 
@@ -49,6 +51,7 @@ class Notice:
 class Playhead(NamedTuple):
     clip: int | None  # None plays all of the file's animations together
     time: float
+    animations: tuple[Animation, ...]
 
 
 class _Step(QUndoCommand):
@@ -79,7 +82,7 @@ class Store(QObject):
     view_changed = Signal()  # something outside the document: a selection, the playhead, a file that arrived
     redraw_needed = Signal()
     notice_changed = Signal()
-    workspace_requested = Signal(str)
+    workspace_requested = Signal(str, str)  # a workspace, and any view of it
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -104,16 +107,29 @@ class Store(QObject):
     def modified(self) -> bool:
         return self.document != self.source.saved
 
+    def posed(self) -> Document:
+        """The document at the playhead.
+
+        An instant that is no pose, such as a zero quaternion, is the rest pose.
+        """
+        if self.playhead:
+            with suppress(Refused):
+                validate(moved := animate(self.document, self.playhead.animations, self.playhead.time))
+                return moved
+        return self.document
+
     def show(self, document: Document, source: Source) -> None:
         """Sets the state without a step in the history."""
+        self.playhead = self.playhead if source is self.source else None
         self.document, self.source = document, source
         self.notify(None)
         self.changed.emit()
 
     def edit(self, label: str, edit: Edit) -> Finding | None:
-        """Returns why the edit was refused, if it was."""
+        """Edits what is shown. Returns why the edit was refused, if it was."""
         try:
-            document = edit(self.document)
+            shown = self.posed()
+            document, baked = back_to_rest(self.document, shown, edit(shown))
             validate(document)
         except Refused as refusal:
             # On the way to a refused 200, the accepted 2 and 20 must not stay behind.
@@ -122,6 +138,8 @@ class Store(QObject):
             return refusal.finding
         if document != self.document:
             self.history.push(_Step(self, label, document, self.source, self._gesture))
+        if baked:
+            self.notify(Notice("An animated node was edited, so this frame is now the rest pose."))
         return None
 
     def edit_or_tell(self, label: str, edit: Edit) -> bool:

@@ -126,12 +126,14 @@ class MainWindow(QMainWindow):
         assert isinstance(current, Workspace)
         return current
 
-    def open_workspace(self, name: str) -> None:
+    def open_workspace(self, name: str, view: str = "") -> None:
         if name not in self._workspaces:
             self._workspaces[name] = import_module(f"gimbalscope.ui.{name}.workspace").create(self.store)
             self._stack.addWidget(self._workspaces[name])
         self._stack.setCurrentWidget(self._workspaces[name])
         self._rail[name].setChecked(True)
+        if view:
+            self.workspace.show_view(view)
         self.workspace.current_viewport().setFocus()
         self.store.changed.emit()
 
@@ -188,7 +190,9 @@ class MainWindow(QMainWindow):
 
     def copy_as(self, writer_id: str) -> None:
         try:
-            copy_pose(self.store, self.workspace.pose(), writer_id, self.workspace.role)
+            copy_pose(
+                self.store, self.workspace.pose(), writer_id, self.workspace.role, self.workspace.copy_note
+            )
         except Refused as refusal:
             self.store.notify(Notice(str(refusal), "error"))
 

@@ -22,6 +22,7 @@ from gimbalscope.ui.widgets.viewport import AXIS_VIEWS, Viewport
 class Workspace(QSplitter):
     name = ""
     role: Role = "object"  # how its pose is carried into another engine's axes
+    copy_note = ""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -126,4 +127,4 @@ class Workspace(QSplitter):
         if self.store.edit_or_tell(
             f"Send to {destination.title}", lambda d: destination.receive(d, self.pose())
         ):
-            self.store.workspace_requested.emit(destination.workspace)
+            self.store.workspace_requested.emit(destination.workspace, destination.view)

@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from gimbalscope.core import Finding, Refused
+from gimbalscope.core.polygons import clip_ears
 from gimbalscope.core.progress import Progress
 from gimbalscope.formats.files import decode
 from gimbalscope.formats.models.asset import Asset, Surface, require_few_triangles
 
+_LARGEST_CONCAVE = 500
 _LEFT_OUT = {
     "mtllib": "materials",
     "l": "lines",
@@ -23,6 +25,7 @@ def read(data: bytes, path: Path, progress: Progress) -> Asset:
     lines = decode(data).splitlines()
     coordinates, corners, left_out, carried = array("d"), array("q"), set(), ""
     highest, highest_line = -1, 0
+    polygons: list[tuple[int, list[int]]] = []  # each with its first triangle
     for number, line in enumerate(lines, 1):
         if number % 20_000 == 0:
             progress(number / len(lines))
@@ -44,6 +47,8 @@ def read(data: bytes, path: Path, progress: Progress) -> Asset:
                     raise ValueError
                 if max(face) > highest:
                     highest, highest_line = max(face), number
+                if len(face) > 3:
+                    polygons.append((len(corners) // 3, face))
                 for place in range(1, len(face) - 1):
                     corners.extend((face[0], face[place], face[place + 1]))
             elif keyword in _LEFT_OUT:
@@ -59,5 +64,21 @@ def read(data: bytes, path: Path, progress: Progress) -> Asset:
             "damaged", f"Line {highest_line} names vertex {highest + 1}, and there are only {count}."
         )
     surface = Surface(np.reshape(coordinates, (-1, 3)), np.array(corners, dtype=np.int64).reshape(-1, 3))
+    _mend_concave(surface, polygons, progress)
     skipped = Finding("unsupported", f"Not supported, and left out: {', '.join(sorted(left_out))}.")
     return Asset.of_surface("obj", path.stem, surface, (skipped,) * bool(left_out))
+
+
+def _mend_concave(surface: Surface, polygons: list[tuple[int, list[int]]], progress: Progress) -> None:
+    """A fan is wrong where one of its triangles faces against the one before it."""
+    if not polygons:
+        return
+    a, b, c = surface.positions[surface.triangles].transpose(1, 0, 2)
+    facing = np.cross(b - a, c - a)
+    folds = np.concatenate([[0], np.cumsum((facing[:-1] * facing[1:]).sum(axis=1) <= 0)]).tolist()
+    for first, face in polygons:
+        if folds[first] != folds[first + len(face) - 3] and len(face) <= _LARGEST_CONCAVE:
+            progress(1)
+            surface.triangles[first : first + len(face) - 2] = np.array(face)[
+                clip_ears(surface.positions[face])
+            ]

@@ -22,7 +22,9 @@ def read(data: bytes, path: Path, progress: Progress) -> Asset:
     start = decode(data[:4096])
     if len(data) != size and start.lstrip().lower().startswith("solid") and "\0" not in start:
         corners = _from_text(decode(data), progress)
-    elif len(data) < size:
+    elif len(data) < _HEADER:
+        raise Refused("damaged", f"It has {len(data)} bytes, too few for an STL.")
+    elif not size <= len(data) < size + _FACET.itemsize:
         raise Refused(
             "damaged",
             f"Its header counts {count:,} triangles, which need {size:,} bytes; it has {len(data):,}.",

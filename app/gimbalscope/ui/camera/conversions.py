@@ -13,6 +13,7 @@ from gimbalscope.core import (
     world_to_viewport,
 )
 from gimbalscope.core.projection import Pair
+from gimbalscope.core.unprojection import on_near_plane
 from gimbalscope.core.vectors import Vec3, vec3
 from gimbalscope.figures.camera import CameraScene
 from gimbalscope.formats.numbers import bracketed, shortened, trimmed
@@ -127,6 +128,11 @@ class Conversions(QWidget):
                 ("at", bracketed(hit.point, 4)),
             ]
 
+        def flat() -> Rows:
+            if camera.convention.axes.sources[:2] == (0, 1):
+                return [("World x, y", bracketed(viewport_to_world_2d(cast.pixel, camera), 4))]
+            return [("At near", bracketed(on_near_plane(cast.pixel, camera), 4))]
+
         def to_viewport() -> Rows:
             returned = world_to_viewport(point, camera)
             return [("Returns", bracketed(returned, 2)), *pixels(scene.journey.result.viewport or (0, 0))]
@@ -140,7 +146,7 @@ class Conversions(QWidget):
         self.ray.show_result(rules.calls.to_ray, ray)
         self.flat.show_result(
             rules.calls.to_2d,
-            lambda: [("World x, y", bracketed(viewport_to_world_2d(cast.pixel, camera), 4))],
+            flat,
         )
         self.to_viewport.show_result(rules.call, to_viewport)
         self.to_ndc.show_result(

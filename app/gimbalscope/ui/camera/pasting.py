@@ -1,5 +1,7 @@
 """What pasted text means here: a lens, the probe, or the camera's pose."""
 
+import math
+import re
 from functools import partial
 
 from gimbalscope.core import Refused
@@ -14,6 +16,7 @@ def _take_lens(
 ) -> bool:
     with store.gesture(gesture):
         store.cancel(gesture)
+        before = lens.shown_lens(store.document).viewport
         taken = store.edit_or_tell("Paste", lambda document: lens.paste_lens(document, chosen))
     facts = "".join(f"\n{name}: {value}" for name, value in chosen.facts())
     choices = [
@@ -27,6 +30,15 @@ def _take_lens(
     if as_pose:
         choices.append(Choice(as_pose.title, partial(instead, store, gesture, as_pose)))
     text = f"Read as {chosen.read_as.partition(':')[0]}.{facts}"
+    width, height = (after := lens.shown_lens(store.document).viewport)[2:]
+    if after != before:
+        text += f"\nThe viewport is now {width:g} × {height:g}, to have its aspect."
+    elif (
+        chosen.kind != "pinhole"
+        and chosen.image
+        and not math.isclose(chosen.image.aspect, width / height, rel_tol=1e-3)
+    ):
+        text += f"\nThis viewport's aspect is {width / height:.4g}, so only the vertical extent was kept."
     if not taken and store.notice:
         text = f"The lens was not applied. {store.notice.text}\n{text}"
     store.notify(
@@ -43,7 +55,10 @@ def paste(store: Store, text: str) -> bool:
     width, height = lens.shown_lens(document).viewport[2:]
     try:
         readings = decode_lens(text, (width, height), fit_aspect=True) if reads_as_lens(text) else []
-    except Refused:
+    except Refused as refusal:
+        if refusal.kind == "lens" and re.search(r"(?i)f_?[xy]|camera_matrix|\bK\b", text):
+            store.notify(Notice(f"Nothing was pasted. {refusal}", "error"))
+            return False
         readings = []
     if readings:
         # One matrix can fit two depth ranges, and the engine's own settles it.
@@ -60,7 +75,7 @@ def paste(store: Store, text: str) -> bool:
         return _take_lens(store, readings, readings[0], other, object())
     places = {
         "The probe's place in the world": camera.set_probe,
-        "The camera's position": camera.set_position,
+        "The camera's position": camera.move_to,
     }
     taken = paste_point(store, text, places, Choice("The camera's Euler angles", as_pose))
     return as_pose() if taken is None else taken

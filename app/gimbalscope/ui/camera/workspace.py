@@ -7,7 +7,7 @@ from gimbalscope.figures import camera as figures
 from gimbalscope.figures import screen
 from gimbalscope.figures.drags import dragged_point, rounded_for_drag
 from gimbalscope.figures.figure import Grab, Pixel
-from gimbalscope.model import camera, nodes, spaces
+from gimbalscope.model import camera, spaces
 from gimbalscope.model.document import Scene
 from gimbalscope.ui.camera import pasting
 from gimbalscope.ui.camera.conversions import Conversions
@@ -60,7 +60,8 @@ class CameraWorkspace(Workspace):
         self._morph_bar = frame(
             row(Text("Frustum", "muted", size=11), self.morph, Text("NDC", "muted", size=11))
         )
-        self.table = Table("Spaces compared", heading=True)
+        self.table = Table("Spaces compared", heading=True, wrapped=(1, 2, 4, 5))
+        self.table.grid.setVerticalSpacing(5)
         self.depth_view: DepthView | None = None
         self.below = Pages(
             {
@@ -135,9 +136,7 @@ class CameraWorkspace(Workspace):
         self.store.edit("Choose a camera", lambda document: camera.choose(document, node_id))
 
     def _add(self) -> None:
-        self.store.edit_or_tell(
-            "Add a camera", lambda d: camera.choose(nodes.add(d, None, None, camera=True), nodes.next_id(d))
-        )
+        self.store.edit_or_tell("Add a camera", camera.add)
 
     def _cast(self, pointer: Pixel) -> None:
         if found := screen.spot_at(self.screen_view.canvas(), self.scene, pointer):

@@ -26,7 +26,7 @@ from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import icon
 
 Index = QModelIndex | QPersistentModelIndex
-_ROW, _INDENT, _DEEPEST = 22, 13, 8
+_ROW, _INDENT, _DEEPEST = 22, 12, 5
 _WORLD = -1
 
 

@@ -27,7 +27,7 @@ def _matrix_text(store: Store, name: str) -> MatrixText:
 
 
 def _show(widget: MatrixText, matrix: Array) -> None:
-    widget.show_matrix(matrix, max(5 - len(f"{abs(matrix).max():.0f}"), 1))
+    widget.show_columns(matrix)
 
 
 def _pose_rows(store: Store, pose: Pose) -> list[tuple[str, str]]:

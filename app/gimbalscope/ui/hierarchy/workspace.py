@@ -148,7 +148,7 @@ class HierarchyWorkspace(Workspace):
         self.store.edit_or_tell("Delete", lambda document: nodes.remove(document, self.node))
 
     def _reparent(self, node_id: int, parent: int | None) -> None:
-        store, before, keep_world = self.store, self.store.document, self.keep.key == "world"
+        store, before, keep_world = self.store, self.store.posed(), self.keep.key == "world"
         done = store.edit_or_tell(
             "Re-parent", lambda d: nodes.reparent(d, node_id, parent, keep_world=keep_world)
         )
@@ -166,10 +166,9 @@ class HierarchyWorkspace(Workspace):
 
     def _start_drag(self, grab: Grab) -> Drag:
         store = self.store
-        if store.playhead:
-            store.set_playhead(None)  # gizmos edit the rest pose
+        self.timeline.player.stop()
         world = self.scene_view.canvas().sketch().within(self.scene.props.stage_from_world)
-        step = gizmo_drag(store.document, self.scene, grab, length_at(world, self.scene.origin) or 1.0)
+        step = gizmo_drag(store.posed(), self.scene, grab, length_at(world, self.scene.origin) or 1.0)
         label = f"{self.tool.key.capitalize()} {self.scene.props.placed.name(self.node)}"
         return lambda pointer, snap: store.edit_or_tell(
             label, lambda _: step(pointer, snap != self.snap.isChecked())
@@ -240,6 +239,11 @@ class HierarchyWorkspace(Workspace):
             self.viewer.set_orbit(figures.home_for(document, props))
         node = placed.node(self.node)
         self.role = "camera" if node.lens else document.scene.role
+        self.copy_note = (
+            ""
+            if node.parent is None
+            else "It is the local pose: in Unity and Unreal, assign it to the local or relative one."
+        )
         self.step.setVisible(before is not None)
         self.axes.setEnabled(self.tool.key != "scale")
         self.outline.show_nodes(placed, self.node)

@@ -45,6 +45,12 @@ class MatrixText(QWidget):
         for part, entries in zip(self.parts, zip(*cells, strict=True), strict=True):
             part.setText("\n".join(entries))
 
+    def show_columns(self, matrix: Array) -> None:
+        """Each column with as many decimals as its own size leaves room for."""
+        for part, entries in zip(self.parts, matrix.T, strict=True):
+            decimals = max(5 - len(f"{abs(entries).max():.0f}"), 1)
+            part.setText("\n".join(cell for (cell,) in aligned_rows(entries[:, None].tolist(), decimals)))
+
     def paintEvent(self, event: QPaintEvent, /) -> None:
         top, bottom = 0.5, self.height() - 0.5
         with QPainter(self) as painter:

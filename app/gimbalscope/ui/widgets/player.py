@@ -1,6 +1,6 @@
-"""A play button that runs on elapsed time, and stops when hidden."""
+"""Play buttons that run on elapsed time, and stop when hidden."""
 
-from PySide6.QtCore import QVariantAnimation, Signal
+from PySide6.QtCore import QElapsedTimer, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent
 
 from gimbalscope.ui.store import Store
@@ -59,3 +59,36 @@ class Player(IconButton):
 
     def hideEvent(self, event: QHideEvent, /) -> None:
         self.stop(paused=False)
+
+
+class Ticker(IconButton):
+    """A play button for what has no end."""
+
+    ticked = Signal(float)  # seconds since the last tick
+
+    def __init__(self, store: Store, tip: str) -> None:
+        super().__init__(store, "play", tip, lambda: self.stop() if self.playing else self.start())
+        self._timer, self._clock = QTimer(self, interval=16), QElapsedTimer()
+        # After a stall, such as a laptop's sleep, it goes on from where it was.
+        self._timer.timeout.connect(lambda: self.ticked.emit(min(self._clock.restart() / 1000, 0.5)))
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self) -> None:
+        if not self.playing:
+            self._clock.start()
+            self._timer.start()
+            self._store.playing = True
+            self.set_icon_name("pause")
+
+    def stop(self) -> None:
+        if self.playing:
+            self._timer.stop()
+            self._store.playing = False
+            self._store.redraw_needed.emit()
+            self.set_icon_name("play")
+
+    def hideEvent(self, event: QHideEvent, /) -> None:
+        self.stop()

@@ -12,9 +12,11 @@ from gimbalscope.ui.widgets.basics import LiveText, Text
 class Table(QWidget):
     """The first column names the rows. With `heading`, the first row names the columns."""
 
-    def __init__(self, name: str, *, heading: bool = False, numbers: bool = False) -> None:
+    def __init__(
+        self, name: str, *, heading: bool = False, numbers: bool = False, wrapped: tuple[int, ...] = ()
+    ) -> None:
         super().__init__()
-        self._heading, self._numbers = heading, numbers
+        self._heading, self._numbers, self._wrapped = heading, numbers, wrapped
         self.cells: dict[tuple[int, int], LiveText] = {}
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
@@ -25,13 +27,13 @@ class Table(QWidget):
 
     def _cell(self, line: int, place: int) -> LiveText:
         is_name = (self._heading and line == 0) or place == 0
-        label = Text("", "muted" if is_name else "", size=11)
+        label = Text("", "muted" if is_name else "", size=11, wrap=place in self._wrapped)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if self._numbers and not is_name:
             label.setFont(number_font(11))
         self.cells[line, place] = cell = LiveText(label)
         self.grid.addWidget(cell, line, place)
-        self.grid.setColumnStretch(place, place > 0)
+        self.grid.setColumnStretch(place, place in self._wrapped if self._wrapped else place > 0)
         return cell
 
     def show_rows(self, rows: Sequence[Sequence[str]]) -> None:

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QFrame
 
-from gimbalscope.ui.scene import linked_asset, playing_animations
+from gimbalscope.formats.models.asset import Animation
+from gimbalscope.ui.scene import linked_asset
 from gimbalscope.ui.store import Playhead, Store
 from gimbalscope.ui.widgets.basics import Numbers, row
 from gimbalscope.ui.widgets.controls import Chooser, Slider
@@ -15,6 +16,7 @@ class Timeline(QFrame):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._animations: tuple[Animation, ...] = ()
         self.setObjectName("bar")
         self.clip = Chooser(store, "Animation")
         self.clip.setMinimumWidth(150)
@@ -37,15 +39,19 @@ class Timeline(QFrame):
 
     @property
     def _duration(self) -> float:
-        return max((animation.duration for animation in playing_animations(self._store)), default=0.0)
+        head = self._store.playhead
+        return max(animation.duration for animation in head.animations) if head else 0.0
+
+    def _start_of(self, clip: int | None) -> Playhead:
+        return Playhead(clip, 0.0, self._animations if clip is None else self._animations[clip : clip + 1])
 
     def _choose(self, key: str) -> None:
         self.player.stop()
-        self._store.set_playhead(None if key == _REST else Playhead(None if key == _ALL else int(key), 0.0))
+        self._store.set_playhead(None if key == _REST else self._start_of(None if key == _ALL else int(key)))
 
     def _seek(self, share: float) -> None:
         if self._store.playhead is None:
-            self._store.playhead = Playhead(None, 0.0)
+            self._store.playhead = self._start_of(None)
         self._store.set_playhead(self._store.playhead._replace(time=share * self._duration))
 
     def _play(self) -> None:
@@ -54,10 +60,10 @@ class Timeline(QFrame):
         self.player.play(share, 1, (1 - share) * self._duration)
 
     def refresh(self) -> None:
-        """Call it before showing the scene: editing an animated node goes back to the rest pose."""
+        """Call it before showing the scene: a change to an animated node ends the playback."""
         store, scene = self._store, self._store.document.scene
         asset = linked_asset(store, scene.asset)
-        animations = asset.animations if asset else ()
+        animations = self._animations = asset.animations if asset else ()
         self.setVisible(bool(animations))
         targets = {channel.node for animation in animations for channel in animation.channels}
         animated = [node for node in scene.nodes if node.asset_node in targets]

@@ -1,0 +1,153 @@
+"""What each page of Motion lists: every value with the engine's call for it."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from gimbalscope.core import Convention, Pose, Refused, Rotation, aiming, composing, interpolation
+from gimbalscope.core.engine_motion import motion_rules
+from gimbalscope.core.vectors import Vec3, vec3
+from gimbalscope.formats.motion_code import Angle, Value
+from gimbalscope.formats.operations import Operation
+from gimbalscope.model.motion import letter
+
+
+def _plain(title: str, result: Value | bool, name: str, **values: Value) -> Operation:
+    return Operation(title, result, lambda call: call(name, *values), values)
+
+
+def stack(steps: Sequence[tuple[Rotation, bool]]) -> Operation:
+    def expression(call: Callable[..., str]) -> str:
+        text = "a"
+        for index, (_, local) in enumerate(steps[1:], 1):
+            text = call("multiply", *(text, letter(index).lower())[:: 1 if local else -1])
+        return text
+
+    values: dict[str, Value] = {letter(index).lower(): turn for index, (turn, _) in enumerate(steps)}
+    return Operation("The whole stack", composing.compose(steps), expression, values)
+
+
+def pair(convention: Convention, a: Rotation, b: Rotation) -> list[Operation]:
+    values: dict[str, Value] = {"a": a, "b": b}
+    return [
+        _plain("A·B", a * b, "multiply", a=a, b=b),
+        _plain("B·A", b * a, "multiply", b=b, a=a),
+        _plain("A⁻¹", a.inverse(), "inverse", a=a),
+        Operation(
+            "(A·B)⁻¹ = B⁻¹·A⁻¹",
+            (a * b).inverse(),
+            lambda c: c("multiply", c("inverse", "b"), c("inverse", "a")),
+            values,
+        ),
+        Operation(
+            "A to B, local axes",
+            composing.difference(a, b, local=True),
+            lambda c: c("multiply", c("inverse", "a"), "b"),
+            values,
+        ),
+        Operation(
+            "A to B, world axes",
+            composing.difference(a, b, local=False),
+            lambda c: c("multiply", "b", c("inverse", "a")),
+            values,
+        ),
+        _plain("Dot", a.to_quaternion().dot(b.to_quaternion()), "dot", a=a, b=b),
+        _plain("Angle", Angle(composing.angle_in(convention, a, b)), "angle", a=a, b=b),
+        _plain("Equal", composing.equal_in(convention, a, b), "equal", a=a, b=b),
+    ]
+
+
+def from_to(
+    convention: Convention, pose: Rotation, start: Vec3, end: Vec3, delta: Rotation
+) -> list[Operation]:
+    found = [
+        _plain("Delta", delta, "from_to", start=start, end=end),
+        _plain("New pose: delta·pose", delta * pose, "multiply", delta=delta, pose=pose),
+        _plain("Delta applied to start", delta.apply(start), "rotate", delta=delta, start=start),
+    ]
+    if motion_rules(convention).trusts_normals and any(start) and any(end):
+        with suppress(Refused):
+            trusting = aiming.between_normals(start, end)
+            miss = math.degrees(aiming.angle_between(trusting.apply(start), end))
+            title = f"Taken as unit: misses by {miss:.3g}°" if miss > 1e-6 else "Taken as unit vectors"
+            found.append(_plain(title, trusting, "between_normals", start=start, end=end))
+        found.append(_plain("Start, as a unit vector", aiming.safe_normal(start), "safe_normal", start=start))
+    return found
+
+
+def look(convention: Convention, forward: Vec3, up: Vec3, aim: aiming.Aim) -> list[Operation]:
+    found = [
+        _plain(
+            "Gimbalscope's choice" if aim.findings else "Look rotation",
+            aim.rotation,
+            "look",
+            forward=forward,
+            up=up,
+        )
+    ]
+    if motion_rules(convention).trusts_normals and any(aiming.safe_normal(forward)):
+        found.append(
+            _plain("From forward alone", aiming.make_from_x(forward), "make_from_x", forward=forward)
+        )
+    return found
+
+
+def chases(pose: Rotation, target: Rotation, most: float, speed: float) -> list[Operation]:
+    dt = 1 / 60
+    values: dict[str, Value] = {"pose": pose, "target": target, "rate": Angle(most), "speed": speed, "dt": dt}
+    return [
+        Operation(
+            "At a maximum rate",
+            aiming.chase(pose, target, "towards", most, dt),
+            lambda c: c("towards", "pose", "target", "rate * dt"),
+            values,
+        ),
+        Operation(
+            "Depends on frame rate",
+            aiming.chase(pose, target, "clamped", speed, dt),
+            lambda c: c("slerp", "pose", "target", c("min", "speed * dt")),
+            values,
+        ),
+        Operation(
+            "The same at any frame rate",
+            aiming.chase(pose, target, "damped", speed, dt),
+            lambda c: c("slerp", "pose", "target", c("damp", "speed * dt")),
+            values,
+        ),
+    ]
+
+
+def orbit(start: Pose, pivot: Vec3, axis: Vec3, angle: float, *, turn_object: bool) -> list[Operation]:
+    turn = Rotation.from_axis_angle(axis, angle)
+    pose = aiming.orbit(start, pivot, turn, turn_object=turn_object)
+    values: dict[str, Value] = {"turn": turn, "position": start.position or (0, 0, 0), "pivot": pivot}
+    found = [
+        _plain("The turn so far", turn, "about", axis=axis, angle=Angle(angle)),
+        Operation(
+            "Position",
+            vec3(pose.position or (0, 0, 0)),
+            lambda c: c("add", "pivot", c("rotate", "turn", c("subtract", "position", "pivot"))),
+            values,
+        ),
+    ]
+    return (
+        found
+        + [_plain("Rotation", pose.rotation, "multiply", turn=turn, rotation=start.rotation)] * turn_object
+    )
+
+
+def blend(
+    title: str, method: interpolation.Method, a: Rotation, b: Rotation, t: float, result: Rotation
+) -> Operation:
+    if method in ("euler", "matrix", "spline"):
+        return Operation(title, result, None, {})
+    return _plain(title, result, method, a=a, b=b, t=t if method == "unclamped" else min(max(t, 0.0), 1.0))
+
+
+def steer(pose: Rotation, turn: Vec3) -> Operation:
+    axis, angle = Rotation.from_rotvec(turn).to_axis_angle()
+    values: dict[str, Value] = {"pose": pose, "axis": axis, "angle": Angle(angle)}
+    result = pose * Rotation.from_rotvec(turn)
+    return Operation(
+        "A frame, by quaternion", result, lambda c: c("multiply", "pose", c("about", "axis", "angle")), values
+    )

@@ -1,0 +1,1 @@
+"""What happens when I compose, aim, interpolate or steer?"""

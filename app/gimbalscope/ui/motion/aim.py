@@ -1,0 +1,215 @@
+"""From-to, look and orbit."""
+
+import math
+from contextlib import suppress
+from functools import partial
+
+from gimbalscope.core import Pose, Refused, Rotation, aiming
+from gimbalscope.core.engine_motion import motion_rules
+from gimbalscope.core.vectors import Vec3, vec3
+from gimbalscope.figures import motion as figures
+from gimbalscope.figures.figure import Figure
+from gimbalscope.figures.sketch import Canvas
+from gimbalscope.model import motion, motion_operations
+from gimbalscope.model.document import Document, GivenRotation
+from gimbalscope.ui.motion.parts import (
+    OperationCards,
+    SettingEditor,
+    VectorEditor,
+    direction_drag,
+    hint,
+    point_drag,
+)
+from gimbalscope.ui.paged import Page
+from gimbalscope.ui.pasting import paste_point, paste_pose
+from gimbalscope.ui.store import Store
+from gimbalscope.ui.widgets.basics import Numbers, bar, row
+from gimbalscope.ui.widgets.cards import FindingCards
+from gimbalscope.ui.widgets.controls import button, toggle
+from gimbalscope.ui.widgets.given_editor import GivenEditor
+from gimbalscope.ui.widgets.player import Ticker
+from gimbalscope.ui.widgets.viewport import Viewer, Viewport
+
+
+def paste_vector(store: Store, text: str, names: dict[str, str]) -> bool | None:
+    def setter(name: str, document: Document, vector: Vec3) -> Document:
+        return motion.set_vector(document, name, vector)
+
+    return paste_point(store, text, {title: partial(setter, name) for name, title in names.items()})
+
+
+class FromToPage(Page):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.start, self.end = VectorEditor(store, "start", "Start"), VectorEditor(store, "target", "End")
+        self.editor = GivenEditor(
+            store,
+            lambda given: store.edit("Edit pose", lambda d: motion.change(d, pose=given)),
+            "Current pose",
+        )
+        opposite = button(
+            "Make them opposite", self._oppose, "Any half turn square to them will then do", "small"
+        )
+        self.findings, self.operations = FindingCards(), OperationCards(store, "Operations")
+        view = Viewport(
+            store,
+            "From-to view",
+            Viewer(figures.HOME),
+            lambda c: self._figure(c),
+            partial(direction_drag, store),
+        )
+        note = hint("The result is a turn, not a pose. Multiply it onto the current pose, on the left.")
+        self.assemble(
+            (self.start, self.end, row(opposite, None), self.editor),
+            (view,),
+            (self.findings, self.operations, note),
+        )
+
+    def _oppose(self) -> None:
+        opposite = vec3(0.0 - part for part in self.start.refresh())
+        self.store.edit("Edit End", lambda document: motion.set_vector(document, "target", opposite))
+
+    def refresh(self) -> None:
+        document, start, end = self.store.document, self.start.refresh(), self.end.refresh()
+        shown, pose, wrong = document.shown, document.shown_rotation(document.motion.pose), None
+        delta, findings = aiming.from_to_in(shown, start, end)
+        if motion_rules(shown).trusts_normals and any(start) and any(end):
+            with suppress(Refused):
+                trusting = aiming.between_normals(start, end)
+                wrong = trusting if aiming.angle_between(trusting.apply(start), end) > 1e-4 else None
+        self._pose = delta * pose
+        self._figure = partial(
+            figures.from_to_figure,
+            convention=shown,
+            pose=pose,
+            start=start,
+            end=end,
+            delta=delta,
+            wrong=wrong,
+        )
+        self.editor.show_given(document.motion.pose)
+        self.findings.show_findings(findings)
+        self.operations.show_operations(motion_operations.from_to(shown, pose, start, end, delta))
+
+    def paste(self, text: str) -> bool:
+        taken = paste_vector(self.store, text, {"target": "The end vector", "start": "The start vector"})
+        if taken is not None:
+            return taken
+        return paste_pose(
+            self.store, text, lambda d, r: motion.change(d, pose=GivenRotation(r.convention.id, r.value))
+        )
+
+    def pose(self) -> Pose:
+        return Pose(self._pose)
+
+
+class LookPage(Page):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.forward, self.up = VectorEditor(store, "target", "Forward"), VectorEditor(store, "up", "Up")
+        along = button("Look along up", self._along_up, "Up then fixes no roll", "small")
+        self.findings, self.operations, self._aims = (
+            FindingCards(),
+            OperationCards(store, "Operations"),
+            hint(""),
+        )
+        view = Viewport(
+            store,
+            "Look view",
+            Viewer(figures.HOME),
+            lambda c: self._figure(c),
+            partial(direction_drag, store),
+        )
+        self.assemble(
+            (self.forward, self.up, row(along, None)), (view,), (self.findings, self.operations, self._aims)
+        )
+
+    def _along_up(self) -> None:
+        self.store.edit("Edit Forward", lambda document: motion.change(document, target=document.motion.up))
+
+    def refresh(self) -> None:
+        shown, forward, up = self.store.document.shown, self.forward.refresh(), self.up.refresh()
+        aim = self._aim = aiming.look_rotation(shown, forward, up)
+        self._figure = partial(
+            figures.look_figure, convention=shown, forward=forward, up=up, pose=aim.rotation
+        )
+        self._aims.setText(
+            f"It aims the body's {shown.axes.axis_name(2)} along forward, and turns its "
+            f"{shown.axes.axis_name(1)} toward up."
+        )
+        self.findings.show_findings(aim.findings)
+        self.operations.show_operations(motion_operations.look(shown, forward, up, aim))
+
+    def paste(self, text: str) -> bool:
+        taken = paste_vector(self.store, text, {"target": "The forward vector", "up": "The up vector"})
+        return super().paste(text) if taken is None else taken
+
+    def pose(self) -> Pose:
+        return Pose(self._aim.rotation)
+
+
+class OrbitPage(Page):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._angle = math.radians(100)
+        self.pivot, self.start = (
+            VectorEditor(store, "pivot", "Pivot", point=True),
+            VectorEditor(store, "position", "Start position", point=True),
+        )
+        self.rate = SettingEditor(store, "orbit_deg_per_s", "Rate", "°/s", 1)
+        self.turns = toggle(
+            "Turn the object too",
+            lambda: store.edit("Orbit", lambda d: motion.change(d, orbit_turns=self.turns.isChecked())),
+        )
+        self.ticker, self._swept = Ticker(store, "Play the orbit"), Numbers("Swept angle", "muted", 11)
+        self.ticker.ticked.connect(self._advance)
+        self.operations = OperationCards(store, "Operations")
+        self.view = Viewport(
+            store, "Orbit view", Viewer(figures.HOME.zoomed(0.8)), self._figure, partial(point_drag, store)
+        )
+        controls = bar(
+            self.ticker, button("Restart", lambda: self._advance(None), look="small"), self._swept, None
+        )
+        self.assemble(
+            (self.pivot, self.start, self.rate, row(self.turns, None)),
+            (self.view, controls),
+            (self.operations,),
+        )
+
+    def _advance(self, seconds: float | None) -> None:
+        swept = (
+            0.0
+            if seconds is None
+            else self._angle + math.radians(self.store.document.motion.orbit_deg_per_s) * seconds
+        )
+        self._angle = math.fmod(swept, math.tau)
+        self.refresh()
+        self.view.redraw()
+
+    def _figure(self, canvas: Canvas) -> Figure:
+        return figures.orbit_figure(
+            canvas, self.store.document.shown, self._start, self._pose, self._pivot, self._angle
+        )
+
+    def refresh(self) -> None:
+        document = self.store.document
+        up, turns = vec3(document.shown.axes.to_matrix()[1]), document.motion.orbit_turns
+        self._pivot, self._start = self.pivot.refresh(), Pose(Rotation(), self.start.refresh())
+        self._pose = aiming.orbit(
+            self._start, self._pivot, Rotation.from_axis_angle(up, self._angle), turn_object=turns
+        )
+        self.rate.refresh()
+        self.turns.setChecked(turns)
+        self._swept.setText(
+            f"{round(math.degrees(self._angle), 1) + 0.0:6.1f}° about {document.shown.axes.axis_name(1)}"
+        )
+        self.operations.show_operations(
+            motion_operations.orbit(self._start, self._pivot, up, self._angle, turn_object=turns)
+        )
+
+    def paste(self, text: str) -> bool:
+        taken = paste_vector(self.store, text, {"pivot": "The pivot", "position": "The start position"})
+        return super().paste(text) if taken is None else taken
+
+    def pose(self) -> Pose:
+        return self._pose

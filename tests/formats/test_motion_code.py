@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from gimbalscope.core import CONVENTIONS, Pose, Rotation, from_to, look_rotation, slerp
+from gimbalscope.formats.motion_code import Angle
+from gimbalscope.model import motion_operations as listed
+from support import degrees_apart
+
+A, B = Rotation.from_wxyz(1, 2, 3, 4), Rotation.from_wxyz(2, -1, 0.5, 1)
+START, END = (1.0, 2.0, 0.5), (-2.0, 1.0, 3.0)
+
+
+def operations(engine):
+    return [
+        listed.stack([(A, False), (B, True), (A, False)]),
+        *listed.pair(engine, A, B),
+        *listed.from_to(engine, A, START, END, from_to(START, END)),
+        *listed.look(engine, START, END, look_rotation(engine, START, END)),
+        *listed.chases(A, B, 2.0, 5.0),
+        *listed.orbit(Pose(A, START), END, (0.0, 0.0, 1.0), 0.7, turn_object=True),
+        listed.blend("Slerp", "slerp", A, B, 0.3, slerp(A, B, 0.3)),
+        listed.blend("Unclamped", "unclamped", A, B, 1.3, slerp(A, B, 1.3)),
+        listed.blend("Long", "long", A, B, 0.3, slerp(A, B, 0.3, long=True)),
+        listed.steer(A, START),
+    ]
+
+
+@pytest.mark.parametrize("engine", ["scipy", "math", "ned"])
+def test_python_code_gives_the_value_shown(engine):
+    for operation in operations(CONVENTIONS[engine]):
+        scope, shown = {}, operation.result
+        exec(operation.code(CONVENTIONS[engine]), scope)
+        if isinstance(shown, Rotation):
+            assert degrees_apart(scope["result"], shown) < 1e-9, operation.title
+        else:
+            assert np.allclose(scope["result"], shown.radians if isinstance(shown, Angle) else shown), (
+                operation.title
+            )
+
+
+@pytest.mark.parametrize("engine", CONVENTIONS.values(), ids=lambda engine: engine.id)
+def test_every_operation_has_code_in_every_engine(engine):
+    assert all("result =" in operation.code(engine) for operation in operations(engine))
+
+
+def test_units_and_order_follow_the_engine():
+    turn = listed.orbit(Pose(A, START), END, (0.0, 1.0, 0.0), np.pi / 2, turn_object=False)[0]
+    assert turn.code(CONVENTIONS["unity"]).endswith(
+        "var angle = 90.0f;\nvar result = Quaternion.AngleAxis(angle, axis);"
+    )
+    direct3d = CONVENTIONS["direct3d"]
+    assert listed.pair(direct3d, A, B)[0].label(direct3d) == "XMQuaternionMultiply(b, a)"
