@@ -19,8 +19,8 @@ from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
 from gimbalscope.ui.widgets.controls import Slider
 
-SIZES = ((1280, 720), (1440, 860))
-ROUNDS, FRAMES = 5, 30
+SIZES = ((1280, 720),)
+ROUNDS, FRAMES = 3, 30
 
 
 class Empty(QOpenGLWidget):

@@ -68,7 +68,7 @@ def steering_turn(convention: Convention, output: Pair, angle: float) -> Vec3:
 def steer_by_angles(layout: EulerLayout, angles: Vec3, turn: Vec3) -> Vec3:
     """Adds each part of the turn to the first field about that axis, which is right only near zero angles."""
     fields = {layout.axis_of(field): field for field in (2, 1, 0)}
-    added = np.array(angles)
+    added = np.array(angles, dtype=float)
     for axis, field in fields.items():
         added[field] += layout.signs[field] * turn[axis]
     return vec3(added)

@@ -81,6 +81,7 @@ class PagedWorkspace(Workspace):
         for key, page in self.pages.items():
             for part in page.parts if key != self.view else ():
                 part.hide()
+        self.page.refresh()  # a view may draw as soon as it is shown
         for part in self.page.parts:
             part.show()
         self.store.view_changed.emit()

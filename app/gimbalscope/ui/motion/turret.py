@@ -108,7 +108,8 @@ class TurretPage(Page):
         return Chart("Degrees left", curves, x_unit="by seconds")
 
     def _left(self, method: aiming.Chase, rate: int) -> str:
-        return f"{math.degrees(aiming.chase_errors(_JUMP, method, self._speed_of(method), rate, _COMPARED_AT)[-1]):.2f}°"
+        *_, left = aiming.chase_errors(_JUMP, method, self._speed_of(method), rate, _COMPARED_AT)
+        return f"{math.degrees(left):.2f}°"
 
     def refresh(self) -> None:
         shown, self._target = self.store.document.shown, self.target.refresh()
