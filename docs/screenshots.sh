@@ -8,4 +8,5 @@ shoot rotation.png --theme dark --convention unity --paste "(-0.24479, -0.18215,
 shoot motion.png --theme dark --example three-blends
 shoot hierarchy.png --theme dark --example shear
 shoot camera.png --theme dark --convention bevy --workspace camera
+shoot tracks.png --theme dark --example flight-log
 shoot explain.png --theme light --example tilted-sensor

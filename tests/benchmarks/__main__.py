@@ -1,7 +1,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("core", "hierarchy", "frames", "explain")
+NAMES = ("core", "hierarchy", "tracks", "frames", "explain")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No benchmark called {', '.join(unknown)}. Known: {' '.join(NAMES)}")

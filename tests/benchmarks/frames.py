@@ -3,7 +3,9 @@
 import math
 import random
 import statistics
+import tempfile
 import time
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -12,9 +14,11 @@ from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import QApplication
 
 import virtual_display
+from benchmarks.tracks import write_log
 from gimbalscope.core.vectors import transform_points
 from gimbalscope.formats.values import EulerAngles
-from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node, Scene
+from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node, Scene, TrackLink
+from gimbalscope.model.links import link_to
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
 from gimbalscope.ui.widgets.controls import Slider
@@ -46,7 +50,9 @@ def frame_time(view, step):
 
 def drag_time(view, key):
     if callable(key):
-        return frame_time(view, lambda frame: key(view.window().workspace, frame))
+        seconds = frame_time(view, lambda frame: key(view.window().workspace, frame))
+        view.window().store.end_drag()
+        return seconds
     figure = view.figure()
     handle = next(handle for handle in figure.handles if handle.key == key)
     x, y, _ = figure.pixels(transform_points(handle.clip_from_space, handle.points[len(handle.points) // 4]))
@@ -91,6 +97,16 @@ def fly(workspace, frame):
     workspace.page.pad.moved.emit((130.0 + frame, 70.0))
 
 
+def scrub(workspace, frame):
+    workspace.store.dragging = True
+    workspace.go_to(30_000 * frame)
+
+
+def orbit(workspace, frame):
+    viewer = workspace.path_view.viewer
+    viewer.set_orbit(viewer.orbit.turned(5, 0), moving=True)
+
+
 def run():
     virtual_display.use()
     request_opengl()
@@ -101,11 +117,14 @@ def run():
     from gimbalscope.ui.window import MainWindow
 
     plain, crowd = Document(), crowded_scene()
+    folder = tempfile.TemporaryDirectory()
+    write_log(log := Path(folder.name, "log.txt"), 1_000_000)
+    million = Document(tracks=(TrackLink(link_to(log)),))
     drags = {
         "Rotation: a ring": (plain, Place("rotation", "gimbal"), "ring:0"),
         "Rotation: the model": (plain, Place("rotation", "gimbal"), "model"),
         "Rotation: the vector": (plain, Place("rotation", "two-ways"), "vector"),
-        "Motion: a vector": (plain, Place("motion", "from-to"), "target"),
+        "Motion: a vector": (plain, Place("motion", "from-to"), "end"),
         "Motion: the timeline": (
             plain,
             Place("motion", "interpolate"),
@@ -116,6 +135,8 @@ def run():
         "Motion: the joystick": (plain, Place("motion", "steer"), fly),
         "Hierarchy: a gizmo": (plain, Place("hierarchy"), "move:2"),
         "Hierarchy: 1,000 nodes": (crowd, Place("hierarchy", node=2), "move:2"),
+        "Tracks: scrubbing a million": (million, Place("tracks"), scrub),
+        "Tracks: orbiting a million": (million, Place("tracks"), orbit),
         "Camera: the probe": (plain, Place("camera"), "probe"),
         "Camera: the camera": (plain, Place("camera"), "camera"),
         "Camera: 1,000 nodes": (crowd, Place("camera"), "camera"),
@@ -130,13 +151,16 @@ def run():
             for name, (document, place, key) in drags.items():
                 window.files.adopt("Open", Contents(place=place, document=document))
                 alone(window, size)
+                while window.store.assets.tasks:
+                    QApplication.processEvents()
+                    time.sleep(0.01)
                 times[name].append(drag_time(window.workspace.current_viewport(), key))
             window.hide()
         print(f"{size[0]}×{size[1]}")
         for name, seconds in times.items():
             median = statistics.median(seconds)
             ratio = median / statistics.median(times["Empty window"])
-            print(f"  {name:<26}{1000 * median:6.1f} ms {ratio:5.2f}×")
+            print(f"  {name:<30}{1000 * median:6.1f} ms {ratio:5.2f}×")
 
     alone(window, SIZES[0])
     swaps, start = QSignalSpy(window.workspace.current_viewport().frameSwapped), time.process_time()

@@ -63,7 +63,9 @@ def test_recorded_operations(engine, case):
 
 
 def test_from_to_is_exact_beside_and_at_opposite():
-    assert core.from_to((1, 3, 5), (-5, -15, -25)).apply((1, 3, 5)) == pytest.approx((-1, -3, -5), abs=1e-15 * 35**0.5)
+    assert core.from_to((1, 3, 5), (-5, -15, -25)).apply((1, 3, 5)) == pytest.approx(
+        (-1, -3, -5), abs=1e-15 * 35**0.5
+    )
     rng = random.Random(1)
     for _ in range(500):
         start, nudge = [rng.gauss(0, 1) for _ in range(3)], rng.choice([0, 1e-16, 1e-12, 1e-6, 1])

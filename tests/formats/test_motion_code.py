@@ -1,7 +1,10 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 
-from gimbalscope.core import CONVENTIONS, Pose, Rotation, from_to, look_rotation, slerp
+from gimbalscope.core import CONVENTIONS, KeyPath, Pose, Rotation, from_to, look_rotation
+from gimbalscope.core.interpolation import Method
 from gimbalscope.formats.motion_code import Angle
 from gimbalscope.model import motion_operations as listed
 from support import degrees_apart
@@ -11,6 +14,8 @@ START, END = (1.0, 2.0, 0.5), (-2.0, 1.0, 3.0)
 
 
 def operations(engine):
+    keys = [A, B, A * B]
+    path = KeyPath(keys, engine.euler, [engine.euler.from_rotation(key) for key in keys])
     return [
         listed.stack([(A, False), (B, True), (A, False)]),
         *listed.pair(engine, A, B),
@@ -18,9 +23,13 @@ def operations(engine):
         *listed.look(engine, START, END, look_rotation(engine, START, END)),
         *listed.chases(A, B, 2.0, 5.0),
         *listed.orbit(Pose(A, START), END, (0.0, 0.0, 1.0), 0.7, turn_object=True),
-        listed.blend("Slerp", "slerp", A, B, 0.3, slerp(A, B, 0.3)),
-        listed.blend("Unclamped", "unclamped", A, B, 1.3, slerp(A, B, 1.3)),
-        listed.blend("Long", "long", A, B, 0.3, slerp(A, B, 0.3, long=True)),
+        *(
+            listed.blend(
+                method, method, path, time, Rotation.from_wxyz(*path.quaternions(method, np.array([time]))[0])
+            )
+            for method in get_args(Method)
+            for time in (0.3, 1.6, 2.3)
+        ),
         listed.steer(A, START),
     ]
 

@@ -106,10 +106,11 @@ def test_save_a_picture_of_a_view(user, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_every_example_draws_and_fits_1280_by_720(open_window, theme):
+def test_every_example_draws_and_fits_1280_by_720(open_window, qtbot, theme):
     user = open_window(theme=theme)
     for name, example in load_examples().items():
         user.window.files.adopt("Open", example)
+        qtbot.waitUntil(lambda: not user.store.assets.tasks)
         assert example.document.caption in user.words()
         assert (user.window.place, user.window.size().toTuple()) == (example.place, (1280, 720))
         assert picture(user.workspace.current_viewport()).std(axis=(0, 1)).min() > 5, name

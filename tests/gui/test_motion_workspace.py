@@ -60,9 +60,9 @@ def test_aiming(user):
     example(user, "find-between-normals")
     assert "misses by" in user.words()
     view = user.find("From-to view")
-    tip = handle_pixels(view, "target")[0]
+    tip = handle_pixels(view, "end")[0]
     user.drag(view, tip, tip + 40)
-    assert math.hypot(*user.store.document.motion.target.xyz) == pytest.approx(5**0.5, abs=2e-3)
+    assert math.hypot(*user.store.document.motion.end.xyz) == pytest.approx(5**0.5, abs=2e-3)
     user.click("Make them opposite")
     assert "This axis is Unreal's" in user.words()
     user.click("Look")

@@ -30,7 +30,7 @@ def one_step(user, rng):
     from gimbalscope.ui.widgets.viewport import Viewport
 
     def any_of(kind):
-        skipped = ("File…", "Copy as", "Add child")  # these open a dialog or a menu
+        skipped = ("File…", "Copy as", "Add child", "Open", "Export…")  # these open a dialog or a menu
         shown = [
             w for w in user.window.findChildren(kind) if w.isVisible() and w.accessibleName() not in skipped
         ]

@@ -15,7 +15,11 @@ from gimbalscope.ui.workspaces import WORKSPACES
 def configure(parser: Parser) -> None:
     start = parser.add_mutually_exclusive_group()
     start.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a .gimbal document, or a glTF, OBJ or STL model"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a .gimbal document, a model, a pose log or a camera set",
     )
     start.add_argument("--example", metavar="NAME", help="open a built-in example")
     parser.add_argument("--workspace", choices=WORKSPACES, metavar="NAME", help=" or ".join(WORKSPACES))

@@ -24,7 +24,7 @@ from gimbalscope.core.euler import EULER_ORDERS, EulerOrder
 from gimbalscope.core.euler_layout import EulerLayout
 from gimbalscope.core.findings import Finding, Refused
 from gimbalscope.core.hierarchy import Tree
-from gimbalscope.core.interpolation import KeyPath, nlerp, slerp
+from gimbalscope.core.interpolation import KeyPath, bezier, nlerp, slerp
 from gimbalscope.core.matrices import inspect_matrix
 from gimbalscope.core.pose import Pose
 from gimbalscope.core.projection import Projection, project
@@ -65,6 +65,7 @@ __all__ = [
     "angle_in",
     "batch",
     "between_normals",
+    "bezier",
     "chase",
     "compose",
     "difference",

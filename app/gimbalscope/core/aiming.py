@@ -59,7 +59,7 @@ def from_to_in(convention: Convention, start: Vector, end: Vector) -> Aim:
             (
                 Finding(
                     "zero",
-                    "A zero vector has no direction. The identity is shown, as Unity is reported to return.",
+                    f"A zero vector has no direction; the identity is shown. {rules.zero_start}".strip(),
                 ),
             ),
         )
@@ -121,9 +121,19 @@ def look_rotation(convention: Convention, forward: Vector, up: Vector) -> Aim:
     Zero or parallel vectors give a finding on what the engine does.
     """
     rules, (_, own_up, own_forward) = motion_rules(convention), convention.axes.to_matrix().tolist()
-    if not any(forward):
+    if not any(safe_normal(forward) if rules.trusts_normals else forward):
         message = f"Forward is zero, so there is nothing to aim; the identity is shown. {rules.zero_forward}"
         return Aim(Rotation(), (Finding("zero", message.strip()),))
+    if (
+        rules.trusts_normals
+        and any(safe_normal(forward))
+        and any(up)
+        and abs(math.cos(angle_between(forward, up))) >= 1 - 1e-8
+    ):
+        return Aim(
+            make_from_x(forward),
+            (Finding("parallel", f"Up lies along forward, so it fixes no roll. {rules.along_up}"),),
+        )
     if not any(up) or math.sin(angle_between(forward, up)) < 1e-7:
         message = (
             "Up is zero or lies along forward, so it fixes no roll; the shortest turn is shown. "

@@ -24,11 +24,18 @@ class MotionRules:
     trusts_normals: bool = False  # it has Unreal's FindBetweenNormals and MakeFromX
     along_up: str = ""  # what its look function does
     zero_forward: str = ""
+    zero_start: str = ""  # what its from-to does with a zero vector
     fixed_up: bool = False
     beyond_ends: str = "extrapolates"  # what its slerp does outside 0..1
 
 
 _EXACT = MotionRules(equality="exact", bits=32)
+_GLM = replace(
+    _EXACT,
+    zero_start="GLM gives NaN.",
+    zero_forward="GLM gives NaN.",
+    along_up="GLM then gives a quaternion that is not of unit length.",
+)
 _RULES = {
     "unity": MotionRules(
         equality="dot",
@@ -37,10 +44,12 @@ _RULES = {
         opposite_note="Unity is reported to turn +X about +Y, and +Y about +X.",
         along_up="Unity then returns FromToRotation(+Z, forward), as here; Unity.Mathematics gives NaN.",
         zero_forward="Unity returns the identity.",
+        zero_start="Unity is reported to return the identity.",
         beyond_ends="clamps t, unless it is SlerpUnclamped",
     ),
     "unreal": MotionRules(
-        "In FQuat A * B, B acts first. FTransform and FMatrix go the other way: there A * B applies A first.",
+        "In FQuat A * B, B acts first. FTransform and FMatrix go the other way: there A * B applies "
+        "A first. A step about world axes is AddActorWorldRotation.",
         "either-sign",
         1e-4,
         half_turn_axes=(_Z, _Z, _Y),
@@ -65,7 +74,7 @@ _RULES = {
         _EXACT,
         bits=64,
         half_turn_axes=(_Y, _Z, _Y),
-        along_up="three.js then gives a plain quarter turn about X.",
+        along_up="three.js then nudges forward a little; straight up that is a quarter turn about X.",
         zero_forward="three.js returns the identity.",
     ),
     "babylon": replace(
@@ -76,7 +85,9 @@ _RULES = {
         opposite_note=(
             "Babylon.js takes all within 2.56° of opposite as opposite, and misses by up to that much."
         ),
-        along_up="Babylon.js's LookAtLH then gives a plain quarter turn about X.",
+        along_up=(
+            "Straight up, Babylon.js's LookAtLH gives a quarter turn about X; otherwise, no unit quaternion."
+        ),
         zero_forward="Babylon.js returns a quaternion that is not of unit length.",
     ),
     "blender": replace(
@@ -89,14 +100,16 @@ _RULES = {
         fixed_up=True,
         beyond_ends="raises ValueError",
     ),
-    "ros": replace(_EXACT, bits=64, half_turn_axes=(_Y, _X, _Y)),
+    "ros": replace(_EXACT, zero_start="tf2 gives NaN.", bits=64, half_turn_axes=(_Y, _X, _Y)),
     "scipy": MotionRules(
         half_turn_axes=(_Z, _Z, _Y),
         opposite_note="SciPy 1.17 can miss: from (1, 3, 5) to (−5, −15, −25) by 8.7°.",
+        zero_start="SciPy raises ValueError.",
+        zero_forward="SciPy raises ValueError.",
         beyond_ends="raises ValueError",
     ),
-    "opengl": _EXACT,
-    "vulkan": _EXACT,
+    "opengl": _GLM,
+    "vulkan": _GLM,
     "direct3d": replace(
         _EXACT,
         order="XMQuaternionMultiply(B, A) is A·B: its first argument acts first, as with its matrices.",

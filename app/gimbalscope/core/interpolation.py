@@ -41,6 +41,12 @@ def _bezier(points: list[Parts], t: Any) -> Four:
     return kernels.slerp(points[0], points[1], t, ARRAYS)
 
 
+def bezier(a: Rotation, after_a: Rotation, before_b: Rotation, b: Rotation, t: float) -> Rotation:
+    """One piece of a spline: slerps of slerps."""
+    points = accumulate((a, after_a, before_b, b), lambda before, point: point.signed_like(before))
+    return Rotation.from_wxyz(*_bezier([point.to_wxyz() for point in points], t))
+
+
 @dataclass(frozen=True)
 class KeyPath:
     """Two or more keys, at times 0, 1, 2 and so on. `fields` are their Euler angles as typed, in radians."""
@@ -53,6 +59,22 @@ class KeyPath:
         index = np.clip(np.floor(times), 0, len(self.keys) - 2).astype(int)
         return index, np.clip(times - index, 0, 1) if clamp else times - index
 
+    def _rows(self) -> Array:
+        return np.array(
+            [key.to_wxyz() for key in accumulate(self.keys, lambda before, key: key.signed_like(before))]
+        )
+
+    def handles(self) -> tuple[Array, Array]:
+        """The spline's, after and before each key, which is passed at the mean angular velocity of its two
+        sides.
+        """
+        rows = self._rows()
+        steps = batch.to_rotvec(batch.multiply(batch.inverse(rows[:-1]), rows[1:]))
+        thirds = (np.vstack([steps[:1], steps]) + np.vstack([steps, steps[-1:]])) / 6
+        return batch.multiply(rows, batch.from_rotvec(thirds)), batch.multiply(
+            rows, batch.from_rotvec(-thirds)
+        )
+
     def matrices(self, method: Method, times: Array) -> Array:
         """True rotations for all but `matrix`, whose blend shrinks."""
         if method != "matrix":
@@ -63,8 +85,7 @@ class KeyPath:
     def quaternions(self, method: Method, times: Array) -> Array:
         """Rows of w, x, y, z. For `matrix`, of the rotation nearest to the blend."""
         index, t = self._segments(times, clamp=method != "unclamped")
-        keys = list(accumulate(self.keys, lambda before, key: key.signed_like(before)))
-        rows = np.array([key.to_wxyz() for key in keys])
+        rows = self._rows()
         if method == "long":
             rows[1::2] *= -1
         a, b = rows[index].T, rows[index + 1].T
@@ -79,10 +100,7 @@ class KeyPath:
         if method == "nlerp":
             return batch.normalise(np.transpose(_blend(a, b, t)))
         if method == "spline":
-            # Catmull-Rom: each key is passed at the mean angular velocity of its two sides.
-            steps = batch.to_rotvec(batch.multiply(batch.inverse(rows[:-1]), rows[1:]))
-            thirds = (np.vstack([steps[:1], steps]) + np.vstack([steps, steps[-1:]])) / 6
-            leaving, arriving = (batch.multiply(rows, batch.from_rotvec(sign * thirds)) for sign in (1, -1))
+            leaving, arriving = self.handles()
             return np.transpose(_bezier([a, leaving[index].T, arriving[index + 1].T, b], t))
         return np.transpose(kernels.slerp(a, b, t, ARRAYS))
 

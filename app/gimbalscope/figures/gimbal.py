@@ -43,7 +43,10 @@ def rings(forms: Forms) -> list[Ring]:
     return result
 
 
-def gimbal_figure(canvas: Canvas, forms: Forms, *, radians: bool = False) -> Figure:
+def gimbal_figure(
+    canvas: Canvas, forms: Forms, *, radians: bool = False, facing: Array | None = None, bare: bool = False
+) -> Figure:
+    """`facing` turns the model within its body, as for a camera. `bare` is for a small view."""
     stage, palette, axes = canvas.sketch(), canvas.palette, forms.convention.axes
     world = scenery.posed_stage(stage, forms.convention, _FLOOR)
     shadow = scenery.shadow_on_floor(stage, _FLOOR).within(axes.to_matrix())
@@ -57,15 +60,18 @@ def gimbal_figure(canvas: Canvas, forms: Forms, *, radians: bool = False) -> Fig
         world.handle(f"{RING}{ring.field}", _CIRCLE @ ring.frame.T * ring.radius)
         # Near lock the inner pivot meets the outer one, so its label goes to the other end.
         crowded = ring is nested[2] and ring.frame[:, 0] @ nested[0].frame[:, 0] > 0.97
-        _label_ring(world, forms, ring, colour, radians, -1 if crowded else 1)
+        if not bare:
+            _label_ring(world, forms, ring, colour, radians, -1 if crowded else 1)
         if is_active:
             _dial(world, forms, ring, colour)
     _fittings(world, nested)
     mesh, body_from_mesh = scenery.model_parts(world, forms.convention)
-    body = forms.rotation.to_matrix() @ body_from_mesh
+    body = forms.rotation.to_matrix() @ (body_from_mesh if facing is None else facing @ body_from_mesh)
     world.within(body).solid(mesh, mix("#ffffff", palette.accent, 0.3 * (canvas.active == MODEL)))
     shadow.within(body).solid(mesh, palette.shadow, lit=False)
     world.handle(MODEL, (0, 0, 0), max(MODEL_RADIUS * canvas.pixels_per_unit, 12))
+    if bare:
+        return stage.figure
     if forms.lock_distance < NEAR_LOCK:
         _lock(world, forms, nested, canvas.pixels_per_unit)
     scenery.floor_axes(stage, axes, _FLOOR, 1.0)

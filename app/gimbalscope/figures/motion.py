@@ -123,7 +123,7 @@ def from_to_figure(
         world.arrow((0, 0, 0), tip, palette.error, 2, 0.1)
         world.label(tip, "FindBetweenNormals", palette.error, away_from=(0, 0, 0))
     direction(world, canvas, "start", "start", start, palette.ray)
-    direction(world, canvas, "target", "end", end, palette.probe)
+    direction(world, canvas, "end", "end", end, palette.probe)
     world.caption("delta·pose", palette.text, bold=True)
     world.caption("the pose before", palette.ray, 1)
     return world.figure
@@ -137,7 +137,7 @@ def look_figure(canvas: Canvas, convention: Convention, forward: Vec3, up: Vec3,
         [(0, 0, 0), *arc(np.cross(own_forward, own_up), own_forward * 0.8, math.pi)], palette.accent, 0.1
     )
     scenery.thin_axes(world.within(pose.to_matrix()), 0.8)
-    direction(world, canvas, "target", "forward", forward, palette.probe)
+    direction(world, canvas, "forward", "forward", forward, palette.probe)
     direction(world, canvas, "up", "up", up, palette.ray)
     world.caption("Forward is met exactly", palette.text, bold=True)
     world.caption("up only picks the plane", palette.muted, 1)

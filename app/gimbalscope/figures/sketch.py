@@ -187,6 +187,13 @@ class Sketch:
     def dot(self, point: ArrayLike, colour: str, diameter: float) -> None:
         self.segments(point, point, colour, diameter, on_top=True)
 
+    def dots(self, points: Array, colours: Array, diameter: float) -> None:
+        """Each in a colour of its own, and hidden by what is in front of it."""
+        clip, shades = self._clip(points), np.column_stack([colours, np.ones(len(points))])
+        self.figure.strokes.append(
+            np.hstack([clip, clip, shades, shades, np.tile((diameter, 1), (len(points), 1))])
+        )
+
     def marker(self, point: ArrayLike, colour: str, *, lit: bool = False, hollow: bool = False) -> None:
         """A draggable point, which grows a halo under the pointer."""
         if lit:

@@ -4,6 +4,7 @@ import codecs
 import os
 import shutil
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
 from gimbalscope.core import Refused
@@ -47,14 +48,14 @@ def read_text(path: Path, largest: int) -> str:
     return decode(data)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Whatever happens, the file holds all of its old content or all of the new."""
     target = path.resolve()
     temporary = target.with_name(f".gimbalscope-{os.urandom(6).hex()}.tmp")
     try:
         try:
             with temporary.open("xb") as file:
-                file.write(data)
+                file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

@@ -52,7 +52,10 @@ class Language:
 
     def program(self, expression: str, values: Mapping[str, Value]) -> str:
         lines = [self.assign.format(name, self._value(value)) for name, value in values.items()]
-        return "\n".join([*filter(None, [self.opening]), *lines, self.assign.format("result", expression)])
+        opening = [
+            line for line in self.opening.splitlines() if "const unit" not in line or "unit(" in expression
+        ]
+        return "\n".join([*opening, *lines, self.assign.format("result", expression)])
 
 
 def _calls(table: str) -> dict[str, str]:
@@ -79,6 +82,7 @@ _GLM = Language(
         damp 1.0f - glm::exp(-{0})
     """),
     "f",
+    opening="#define GLM_ENABLE_EXPERIMENTAL\n#include <glm/gtx/quaternion.hpp>",
 )
 OWN = Language(
     "Gimbalscope",
@@ -95,6 +99,8 @@ OWN = Language(
         towards rotate_towards({0}, {1}, {2})
         slerp slerp({0}, {1}, {2})
         nlerp nlerp({0}, {1}, {2})
+        matrix Rotation.nearest_to((1 - {2}) * {0}.to_matrix() + {2} * {1}.to_matrix())
+        spline bezier({0}, {1}, {2}, {3}, {4})
         long slerp({0}, {1}, {2}, long=True)
         about Rotation.from_axis_angle({0}, {1})
         rotate {0}.apply({1})
@@ -201,7 +207,7 @@ _LANGUAGES = {
             dot {0}.dot({1})
             angle {0}.angleTo({1})
             equal {0}.equals({1})
-            from_to new THREE.Quaternion().setFromUnitVectors({0}.normalize(), {1}.normalize())
+            from_to new THREE.Quaternion().setFromUnitVectors(unit({0}), unit({1}))
             look new THREE.Quaternion().setFromRotationMatrix(new THREE.Matrix4().lookAt(zero, {0}, {1}))
             towards {0}.clone().rotateTowards({1}, {2})
             slerp {0}.clone().slerp({1}, {2})
@@ -212,6 +218,7 @@ _LANGUAGES = {
             min Math.min({0}, 1)
             damp 1 - Math.exp(-{0})
         """),
+        opening="const unit = (v) => v.clone().normalize();",
     ),
     "babylon": Language(
         "Babylon.js",
@@ -223,7 +230,7 @@ _LANGUAGES = {
             inverse Quaternion.Inverse({0})
             dot Quaternion.Dot({0}, {1})
             equal {0}.equals({1})
-            from_to Quaternion.FromUnitVectorsToRef({0}.normalize(), {1}.normalize(), new Quaternion())
+            from_to Quaternion.FromUnitVectorsToRef(unit({0}), unit({1}), new Quaternion())
             look Quaternion.FromRotationMatrix(Matrix.LookAtLH(zero, {0}, {1}).transpose())
             slerp Quaternion.Slerp({0}, {1}, {2})
             about Quaternion.RotationAxis({0}, {1})
@@ -233,7 +240,7 @@ _LANGUAGES = {
             min Math.min({0}, 1)
             damp 1 - Math.exp(-{0})
         """),
-        opening="const { Matrix, Quaternion, Vector3 } = BABYLON;",
+        opening="const { Matrix, Quaternion, Vector3 } = BABYLON;\nconst unit = (v) => v.normalizeToNew();",
     ),
     "blender": Language(
         "Blender",

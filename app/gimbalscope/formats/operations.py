@@ -17,19 +17,16 @@ Expression: TypeAlias = Callable[[Callable[..., str]], str]
 class Operation:
     title: str
     result: Value | bool
-    expression: Expression | None  # None for what no engine has a function for
+    expression: Expression
     values: dict[str, Value]
 
     def _written(self, convention: Convention) -> tuple[Language, str]:
-        assert self.expression is not None
         try:
             return language_of(convention), self.expression(language_of(convention).call)
         except KeyError:
             return OWN, self.expression(OWN.call)
 
     def label(self, convention: Convention) -> str:
-        if self.expression is None:
-            return ""
         language, text = self._written(convention)
         return (
             text

@@ -11,6 +11,7 @@ from gimbalscope.core.axis_change import Role
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.core.interpolation import Method
 from gimbalscope.core.vectors import Vec3
+from gimbalscope.formats.tracks.reading import TrackOptions
 from gimbalscope.formats.values import EulerAngles, Given, QuaternionParts, rotation_of
 from gimbalscope.model.own_convention import OwnConvention, build
 
@@ -184,6 +185,8 @@ class MotionSection(Record, frozen=True):
     # Directions, whose numbers do not follow the length unit.
     start: GivenVector = GivenVector(DEFAULT_CONVENTION, (1.732, 1.0, 0.0))
     target: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, -2.0, 1.0))
+    forward: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, -2.0, 1.0))
+    end: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, -2.0, 1.0))
     up: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, 0.0, 1.0))
     pivot: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, 0.0, 0.0))
     position: GivenVector = GivenVector(DEFAULT_CONVENTION, (0.0, -1.1, 0.0))
@@ -196,6 +199,11 @@ class MotionSection(Record, frozen=True):
     stick: Stick = Stick()
 
 
+class TrackLink(Record, frozen=True):
+    file: Link
+    options: TrackOptions = TrackOptions()
+
+
 class GivenText(Record, frozen=True):
     convention: str
     text: str
@@ -204,6 +212,7 @@ class GivenText(Record, frozen=True):
 class ExplainSection(Record, frozen=True):
     a: GivenText = GivenText("unity", "(-0.24479, -0.18215, 0.36758, 0.87851)")
     b: GivenText = GivenText("unity", "(-34.72, -8.05, 47.93)")
+    tracks: tuple[TrackLink, TrackLink] | None = None  # compared in place of the texts
 
 
 class Document(Record, frozen=True):
@@ -217,6 +226,7 @@ class Document(Record, frozen=True):
     conventions: tuple[OwnConvention, ...] = ()
     hierarchy: HierarchySection = HierarchySection()
     motion: MotionSection = MotionSection()
+    tracks: tuple[TrackLink, ...] = ()
     model: ModelLink | None = None
 
     @property

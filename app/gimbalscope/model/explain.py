@@ -15,17 +15,25 @@ def side(document: Document, name: str) -> GivenText:
 
 def set_side(document: Document, name: str, **fields: Any) -> Document:
     changed = replace(side(document, name), **fields)
-    return replace(document, explain=replace(document.explain, **{name: changed}))
+    return replace(document, explain=replace(document.explain, tracks=None, **{name: changed}))
 
 
 def swap(document: Document) -> Document:
-    return replace(document, explain=replace(document.explain, a=document.explain.b, b=document.explain.a))
+    section = document.explain
+    return replace(
+        document,
+        explain=replace(section, a=section.b, b=section.a, tracks=section.tracks and section.tracks[::-1]),
+    )
+
+
+def back_to_texts(document: Document) -> Document:
+    return replace(document, explain=replace(document.explain, tracks=None))
 
 
 def clear(document: Document) -> Document:
     """Both sides start again in the convention in view."""
     empty = GivenText(document.convention, "")
-    return replace(document, explain=replace(document.explain, a=empty, b=empty))
+    return replace(document, explain=replace(document.explain, a=empty, b=empty, tracks=None))
 
 
 def next_side(document: Document) -> str | None:

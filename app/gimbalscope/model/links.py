@@ -10,7 +10,7 @@ from gimbalscope.core.progress import Progress
 from gimbalscope.formats.files import unreadable
 from gimbalscope.formats.models import read_model
 from gimbalscope.formats.models.asset import Asset
-from gimbalscope.model.document import Document, Link
+from gimbalscope.model.document import Document, Link, TrackLink
 
 
 def link_to(path: Path) -> Link:
@@ -28,9 +28,14 @@ def load_model(path: Path, progress: Progress) -> tuple[Link, Asset]:
 
 
 def map_links(document: Document, change: Callable[[Link], Link]) -> Document:
-    scene, model = document.scene, document.model
+    def moved(links: tuple[TrackLink, ...]) -> tuple[TrackLink, ...]:
+        return tuple(replace(link, file=change(link.file)) for link in links)
+
+    scene, model, explain = document.scene, document.model, document.explain
     return replace(
         document,
         scene=replace(scene, asset=scene.asset and change(scene.asset)),
+        tracks=moved(document.tracks),
+        explain=replace(explain, tracks=explain.tracks and moved(explain.tracks)),
         model=model and replace(model, file=change(model.file)),
     )

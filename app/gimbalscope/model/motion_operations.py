@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial, reduce
 
-from gimbalscope.core import Convention, Pose, Refused, Rotation, aiming, composing, interpolation
+from gimbalscope.core import Convention, KeyPath, Pose, Refused, Rotation, aiming, composing, interpolation
 from gimbalscope.core.engine_motion import motion_rules
-from gimbalscope.core.vectors import Vec3, vec3
+from gimbalscope.core.vectors import BASIS, Vec3, vec3
 from gimbalscope.formats.motion_code import Angle, Value
 from gimbalscope.formats.operations import Operation
 from gimbalscope.model.motion import letter
@@ -78,7 +79,7 @@ def from_to(
 def look(convention: Convention, forward: Vec3, up: Vec3, aim: aiming.Aim) -> list[Operation]:
     found = [
         _plain(
-            "Gimbalscope's choice" if aim.findings else "Look rotation",
+            "Ours; the engine may differ" if aim.findings else "Look rotation",
             aim.rotation,
             "look",
             forward=forward,
@@ -120,28 +121,53 @@ def chases(pose: Rotation, target: Rotation, most: float, speed: float) -> list[
 def orbit(start: Pose, pivot: Vec3, axis: Vec3, angle: float, *, turn_object: bool) -> list[Operation]:
     turn = Rotation.from_axis_angle(axis, angle)
     pose = aiming.orbit(start, pivot, turn, turn_object=turn_object)
-    values: dict[str, Value] = {"turn": turn, "position": start.position or (0, 0, 0), "pivot": pivot}
+    values: dict[str, Value] = {"turn": turn, "place": start.position or (0, 0, 0), "pivot": pivot}
     found = [
         _plain("The turn so far", turn, "about", axis=axis, angle=Angle(angle)),
         Operation(
             "Position",
             vec3(pose.position or (0, 0, 0)),
-            lambda c: c("add", "pivot", c("rotate", "turn", c("subtract", "position", "pivot"))),
+            lambda c: c("add", "pivot", c("rotate", "turn", c("subtract", "place", "pivot"))),
             values,
         ),
     ]
     return (
-        found
-        + [_plain("Rotation", pose.rotation, "multiply", turn=turn, rotation=start.rotation)] * turn_object
+        found + [_plain("Rotation", pose.rotation, "multiply", turn=turn, pose=start.rotation)] * turn_object
     )
 
 
 def blend(
-    title: str, method: interpolation.Method, a: Rotation, b: Rotation, t: float, result: Rotation
+    title: str, method: interpolation.Method, path: KeyPath, time: float, result: Rotation
 ) -> Operation:
-    if method in ("euler", "matrix", "spline"):
-        return Operation(title, result, None, {})
-    return _plain(title, result, method, a=a, b=b, t=t if method == "unclamped" else min(max(t, 0.0), 1.0))
+    index = int(min(max(time, 0), len(path.keys) - 2))
+    t, (a, b) = (
+        time - index if method == "unclamped" else min(max(time - index, 0.0), 1.0),
+        path.keys[index : index + 2],
+    )
+    if method == "euler":
+        angles = [
+            start + t * (end - start) for start, end in zip(*path.fields[index : index + 2], strict=True)
+        ]
+        fields, layout = dict(zip(path.layout.fields, angles, strict=True)), path.layout
+        values: dict[str, Value] = {
+            f"{name}_angle": Angle(layout.signs[i] * fields[name]) for i, name in enumerate(layout.fields)
+        }
+        values |= {f"{name}_axis": BASIS[layout.axis_of(i)] for i, name in enumerate(layout.fields)}
+        names = [layout.fields[field] for field in layout.nesting]
+        return Operation(
+            title,
+            result,
+            lambda c: reduce(partial(c, "multiply"), (c("about", f"{n}_axis", f"{n}_angle") for n in names)),
+            values,
+        )
+    if method == "matrix":
+        return _plain(title, result, "matrix", a=a, b=b, t=t)
+    if method == "spline":
+        leaving, arriving = (
+            Rotation.from_wxyz(*rows[index + i].tolist()) for i, rows in enumerate(path.handles())
+        )
+        return _plain(title, result, "spline", a=a, after_a=leaving, before_b=arriving, b=b, t=t)
+    return _plain(title, result, method, a=a, b=b, t=t)
 
 
 def steer(pose: Rotation, turn: Vec3) -> Operation:

@@ -12,6 +12,7 @@ from gimbalscope.model.given_values import map_given
 from gimbalscope.model.scene import place
 
 LARGEST_COORDINATE = 1e15
+MOST_TRACKS = 6
 
 
 def validate(document: Document) -> None:
@@ -36,6 +37,10 @@ def validate(document: Document) -> None:
         _validate_vector(document, vector)
     _validate_scene(document)
     motion.validate(document)
+    if len(document.tracks) > MOST_TRACKS:
+        raise Refused("count", f"At most {MOST_TRACKS} tracks can be shown together. Remove one first.")
+    for link in (*document.tracks, *(document.explain.tracks or ())):
+        document.find(link.options.convention or document.convention)
     map_given(
         document.motion,
         lambda given: (

@@ -12,7 +12,7 @@ from gimbalscope.core.progress import Cancelled, Progress
 from gimbalscope.ui.jobs import Jobs
 
 _Result = TypeVar("_Result")
-_KEPT = 12
+_KEPT = 20
 
 
 @dataclass(eq=False)
@@ -96,6 +96,14 @@ class Assets(QObject):
             self.start(title, work, done)
         self._kept.move_to_end(key)
         kept: _Result | Refused | None = self._kept[key]
+        return kept
+
+    def at_once(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
+        """As `get`, for work that is too quick to be worth a thread."""
+        if key not in self._kept:
+            self.keep(key, work())
+        self._kept.move_to_end(key)
+        kept: _Result = self._kept[key]
         return kept
 
     def forget(self) -> None:

@@ -1,6 +1,7 @@
 """New, Open and Save. None of them asks a question, since none can lose work."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from gimbalscope.core import Refused
 from gimbalscope.figures.loaded import whole_mesh
 from gimbalscope.formats import models
+from gimbalscope.formats.files import decode
 from gimbalscope.formats.models.asset import Asset
 from gimbalscope.formats.numbers import counted
 from gimbalscope.model import file
@@ -20,11 +22,24 @@ from gimbalscope.model.validation import validate
 from gimbalscope.ui.dialogs import ask_where_to_save
 from gimbalscope.ui.recovery import Places, Recovery
 from gimbalscope.ui.store import Choice, Notice, Source, Store
+from gimbalscope.ui.track_files import open_track
 
 _FILTER = f"Gimbalscope documents (*{file.SUFFIX});;All files (*)"
 _MODELS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in models.SUFFIXES)
-_OPENS = f"Documents and models (*{file.SUFFIX} {_MODELS});;All files (*)"
+_OPENS = (
+    f"Documents, models and logs (*{file.SUFFIX} {_MODELS} *.csv *.tsv *.txt *.log *.json *.bin);;All "
+    "files (*)"
+)
 _AS_IMPORTED = "Its axes change as each engine's glTF importer changes them."
+
+
+def _is_document(path: Path) -> bool:
+    """By its suffix or, under another name, by its start."""
+    with suppress(OSError):
+        if path.suffix.lower() != file.SUFFIX and path.is_file():
+            with path.open("rb") as start:
+                return f'"{file.FORMAT}"' in decode(start.read(200))
+    return path.suffix.lower() == file.SUFFIX
 
 
 class Files:
@@ -45,9 +60,12 @@ class Files:
         self.adopt("New", file.Contents(place=self._places.place, document=fresh))
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
-        """A model is read in the background; a notice says how that ended."""
+        """A model or a track is read in the background; a notice says how that ended."""
         if models.is_model(path):
             self._read_model(path, self._open_scene)
+            return True
+        if not _is_document(path):
+            open_track(self._store, path)
             return True
         try:
             contents = file.load(path)

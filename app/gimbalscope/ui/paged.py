@@ -12,6 +12,8 @@ from gimbalscope.ui.workspace import Workspace
 
 
 class Page:
+    keys_go_to: QWidget | None = None  # by default, its view
+
     def __init__(self, store: Store) -> None:
         self.store = store
 
@@ -78,12 +80,14 @@ class PagedWorkspace(Workspace):
 
     def show_view(self, view: str) -> None:
         self.tabs.show_key(view if view in self._makers else next(iter(self._makers)))
+        self.setFocus()  # or else hiding a page would hand the keys to the convention's chooser
         for key, page in self.pages.items():
             for part in page.parts if key != self.view else ():
                 part.hide()
         self.page.refresh()  # a view may draw as soon as it is shown
         for part in self.page.parts:
             part.show()
+        (self.page.keys_go_to or self.current_viewport()).setFocus()
         self.store.view_changed.emit()
 
     @property

@@ -16,6 +16,7 @@ from gimbalscope.formats.writers import native_writer
 from gimbalscope.model import conventions
 from gimbalscope.model.file import Place
 from gimbalscope.model.rotation import shown_sequence
+from gimbalscope.model.validation import MOST_TRACKS
 from gimbalscope.ui import menus, theme
 from gimbalscope.ui.copying import copy_pose
 from gimbalscope.ui.files import Files
@@ -228,7 +229,9 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent, /) -> None:
         data = event.mimeData()
         if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
-            self.files.open(Path(paths[0]))
+            # Tracks overlay, so several can come at once; a document or a model replaces the one before.
+            for path in paths[:MOST_TRACKS]:
+                self.files.open(Path(path))
         else:
             self.workspace.paste(data.text())
         # Never a move: the editor that the text came from would delete it.

@@ -5,5 +5,6 @@ WORKSPACES = {
     "motion": "What happens when I compose, aim, interpolate or steer?",
     "hierarchy": "Where does this child end up, and why is it sheared or mirrored?",
     "camera": "Which pixel does this point land on, and why is it not visible?",
+    "tracks": "What is wrong with this pose log or camera set?",
     "explain": "Why do these two disagree, and what fixes it?",
 }

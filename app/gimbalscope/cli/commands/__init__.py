@@ -5,6 +5,7 @@ COMMANDS = {
     "explain": "say why two rotations, or two lists of them, disagree",
     "project": "follow a point through a camera to its pixel",
     "lens": "decode a projection matrix or an intrinsic matrix K",
-    "inspect": "report what a model holds",
+    "inspect": "say what a pose log, a camera set or a model holds, and what is wrong with it",
+    "export": "write a pose log or a camera set in another convention or format",
     "examples": "list the built-in examples",
 }

@@ -1,10 +1,10 @@
 from argparse import Namespace
 from typing import Any
 
+from gimbalscope.cli.flags import add_axis_flags, axis_change
 from gimbalscope.cli.parsing import Parser, answer_each_line, complain, table, text_of
-from gimbalscope.core import CONVENTIONS, AxisChange, AxisMap, Convention, EulerOrder, Finding, Refused
+from gimbalscope.core import CONVENTIONS, Convention, EulerOrder, Finding, Refused
 from gimbalscope.core.axes import SAME_AXES
-from gimbalscope.core.axis_change import default_role
 from gimbalscope.formats import ReadOptions, read_pose
 from gimbalscope.formats.numbers import aligned_rows, bracketed, trimmed
 from gimbalscope.formats.reading import INPUT_KINDS, Unsettled
@@ -23,18 +23,7 @@ def configure(parser: Parser) -> None:
     )
     parser.add_argument("--to-sequence", metavar="SEQ", help="the output's Euler order")
     parser.add_argument("--radians", action="store_true", help="angles that state no unit are radians")
-    axes = parser.add_argument_group(
-        "axes", "A change of axes is R' = W R L^T, with a world map W and a body map L."
-    )
-    axes.add_argument(
-        "--role",
-        choices=("object", "asset", "camera"),
-        help="picks both; default: object, or asset with gltf",
-    )
-    world = axes.add_mutually_exclusive_group()
-    world.add_argument("--world", metavar="MAP", help="set W, such as y,x,-z")
-    world.add_argument("--keep-world", action="store_true", help="make W the identity")
-    axes.add_argument("--body", metavar="MAP", help="set L")
+    add_axis_flags(parser)
     parser.add_argument("--inverse", action="store_true", help="the input is world-to-body")
     parser.add_argument(
         "--repair", action="store_true", help="decompose a mirror or shear instead of refusing it"
@@ -43,22 +32,6 @@ def configure(parser: Parser) -> None:
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true")
     output.add_argument("--code", action="store_true", help="print code for the target engine")
-
-
-def _axis_change(source: Convention, target: Convention, arguments: Namespace) -> AxisChange:
-    default = default_role(source, target)
-    role = arguments.role or default
-    world = (
-        SAME_AXES
-        if arguments.keep_world
-        else None
-        if arguments.world is None
-        else AxisMap.parse(arguments.world)
-    )
-    if world is None and role == "camera":
-        world = AxisChange.between(source, target, default).world
-    body = None if arguments.body is None else AxisMap.parse(arguments.body)
-    return AxisChange.between(source, target, role, world=world, body=body)
 
 
 def _convert(text: str, arguments: Namespace) -> str:
@@ -77,7 +50,7 @@ def _convert(text: str, arguments: Namespace) -> str:
     if source not in (None, reading.convention):
         message = f"The text is {reading.convention.name}'s, whatever --from says, and was read as such."
         findings.append(Finding("converted", message))
-    change = _axis_change(reading.convention, target, arguments)
+    change = axis_change(reading.convention, target, arguments)
     pose = change.pose(reading.pose.inverse() if arguments.inverse else reading.pose)
     sequence = arguments.to_sequence or (None if arguments.target else arguments.sequence)
     layout = layout_for(target, sequence)

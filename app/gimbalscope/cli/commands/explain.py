@@ -4,20 +4,27 @@ import re
 import textwrap
 from argparse import Namespace
 from pathlib import Path
+from typing import Literal
 
 from gimbalscope.cli.parsing import Parser, table, text_of
-from gimbalscope.core import CONVENTIONS
+from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.formats import ReadOptions
 from gimbalscope.formats.explain import words
 from gimbalscope.formats.explain.explanation import Explanation, explain
+from gimbalscope.formats.explain.sides import MOST_VALUES
+from gimbalscope.formats.explain.tracks import explain_tracks
 from gimbalscope.formats.files import read_text
 from gimbalscope.formats.report import findings_json, to_json
+from gimbalscope.formats.tracks.reader import read_track
+from gimbalscope.formats.tracks.reading import TrackFile, TrackOptions
 
 
 def configure(parser: Parser) -> None:
     for name in "AB":
         parser.add_argument(
-            name.lower(), metavar=name, help="a text, or a file with one value a line; - is standard input"
+            name.lower(),
+            metavar=name,
+            help="a text, a file with one value a line, or a log or camera set; - is standard input",
         )
     parser.add_convention("--from", "source", "how you believe A is written")
     parser.add_convention("--to", "target", "how you believe B is written; default: as A")
@@ -30,6 +37,33 @@ def _text_or_file(argument: str) -> str:
     if os.path.exists(argument) or re.fullmatch(r"[\w./\\:~ -]+\.(?:txt|csv|tsv|log|jsonl?)", argument):  # noqa: PTH110
         return read_text(Path(argument), 20_000_000)
     return text_of(argument)
+
+
+def _logs(arguments: Namespace) -> list[TrackFile] | None:
+    """The two as tracks, unless they are texts or plain lists of values."""
+    if not (os.path.exists(arguments.a) and os.path.exists(arguments.b)):  # noqa: PTH110
+        return None
+    files = []
+    unit: Literal["radians", ""] = "radians" if arguments.radians else ""
+    for name, convention in (
+        (arguments.a, arguments.source),
+        (arguments.b, arguments.target or arguments.source),
+    ):
+        try:
+            files.append(read_track(Path(name), TrackOptions(convention=convention or "", angle_unit=unit)))
+        except Refused:
+            if Path(name).is_dir():
+                raise
+            return None
+    plain = all(
+        f.format in ("text", "table")
+        and all(f.preview.roles)
+        and f.track.times is None
+        and not f.track.names
+        and len(f.track) <= MOST_VALUES
+        for f in files
+    )
+    return None if plain else files
 
 
 def _for_people(result: Explanation) -> str:
@@ -53,12 +87,11 @@ def run(arguments: Namespace) -> int:
     if arguments.a == arguments.b == "-":
         arguments.wrong_usage("only one of A and B can be standard input")
     conventions = (CONVENTIONS.get(arguments.source), CONVENTIONS.get(arguments.target))
-    result = explain(
-        _text_or_file(arguments.a),
-        _text_or_file(arguments.b),
-        *conventions,
-        ReadOptions(radians=arguments.radians),
-    )
+    if logs := _logs(arguments):
+        result = explain_tracks(logs[0], logs[1], *conventions)
+    else:
+        texts = _text_or_file(arguments.a), _text_or_file(arguments.b)
+        result = explain(*texts, *conventions, ReadOptions(radians=arguments.radians))
     if not arguments.json:
         print(_for_people(result))
         return 0
@@ -72,6 +105,15 @@ def run(arguments: Namespace) -> int:
         "angle_deg": result.angle_deg,
         "advice": result.advice,
     }
-    details = {"count": len(result.a.samples), "read_as": [result.a.read_as, result.b.read_as]}
+    details: dict[str, object] = {
+        "count": len(result.a.samples),
+        "read_as": [result.a.read_as, result.b.read_as],
+    }
+    fit = result.causes[0].verdict.positions if result.causes else None
+    details |= {
+        "matched_by": result.matched_by,
+        "time_offset_s": result.time_offset,
+        "scale": fit.scale if fit and fit.agrees else None,
+    }
     print(to_json(summary | details | {"findings": findings_json(result.findings)}))
     return 0

@@ -22,10 +22,6 @@ Form = Literal["euler", "rotvec", "quaternion", "matrix"]
 RADIANS_READ_AS_DEGREES = 180 / math.pi
 
 
-def _from_fields(layout: EulerLayout, angles: Array) -> Array:
-    return batch.from_euler(layout.order, (angles * layout.signs)[:, np.argsort(layout.turns)])
-
-
 def _to_fields(layout: EulerLayout, wxyz: Array) -> Array:
     return np.asarray(batch.to_euler(layout.order, wxyz)[:, layout.turns] * layout.signs)
 
@@ -75,7 +71,7 @@ class Rereading:
         return (
             batch.from_rotvec(angles)
             if side.form == "rotvec"
-            else _from_fields(self.layout or side.layout, angles)
+            else (self.layout or side.layout).to_quaternions(angles)
         )
 
     def written(self, side: Samples, meant: Array) -> Samples:
@@ -83,7 +79,7 @@ class Rereading:
         if self.layout is None and self.factor == 1:
             return side.holding(np.roll(meant, -self.shift, axis=1))
         angles = replace(side, layout=self.layout or side.layout).holding(meant).angles / self.factor
-        wxyz = batch.from_rotvec(angles) if side.form == "rotvec" else _from_fields(side.layout, angles)
+        wxyz = batch.from_rotvec(angles) if side.form == "rotvec" else side.layout.to_quaternions(angles)
         return replace(side, wxyz=wxyz, angles=angles, positions=None)
 
 

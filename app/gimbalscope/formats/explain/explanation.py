@@ -1,6 +1,7 @@
 """Explains why two values, or two lists of values, disagree."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Finding, Refused, Rotation
@@ -34,6 +35,8 @@ class Explanation:
     ambiguous: bool
     advice: str
     findings: tuple[Finding, ...]
+    time_offset: float = 0.0  # B's clock minus A's
+    matched_by: str = "row"
 
     def pair(self, index: int, cause: Cause | None = None) -> tuple[Rotation, Rotation]:
         """A and B in B's axes: as given, or with a cause's fix."""
@@ -45,16 +48,16 @@ class Explanation:
         return Rotation.from_wxyz(*a[0].tolist()), Rotation.from_wxyz(*b[0].tolist())
 
     def fix_in(self, cause: Cause, language: str) -> str:
-        return fix_code(cause.verdict, self.a, self.b, language)
+        return fix_code(cause.verdict, self.a, self.b, language, self.time_offset)
 
 
-def _cause(verdict: Verdict, a: Side, b: Side) -> Cause:
+def _cause(verdict: Verdict, a: Side, b: Side, time_offset: float) -> Cause:
     kinds = verdict.hypothesis.faults
     if fit := verdict.positions:
         shown_by_positions = {"axes": fit.sign < 0, "scale": fit.scale != 1, "world-offset": fit.shift}
         kinds += [kind for kind, present in shown_by_positions.items() if present]
     kinds = list(dict.fromkeys(kinds)) or ["same-rotation"]
-    fix = fix_code(verdict, a, b, language_for(b.samples.convention))
+    fix = fix_code(verdict, a, b, language_for(b.samples.convention), time_offset)
     return Cause(
         tuple(kinds), words.describe(verdict, kinds, a, b), math.degrees(verdict.residual), fix, verdict
     )
@@ -84,22 +87,31 @@ def explain(
     if len(first.samples) != len(second.samples):
         counts = f"A has {len(first.samples)} and B has {len(second.samples)}"
         raise Refused("count", f"The values are paired line by line, but {counts}.")
+    return explain_sides(first, second)
+
+
+def explain_sides(
+    first: Side,
+    second: Side,
+    time_offset: float = 0.0,
+    restate: Callable[[Verdict], Verdict] = lambda verdict: verdict,
+) -> Explanation:
     conventions = first.samples.convention, second.samples.convention
     belief = AxisChange.between(*conventions, default_role(*conventions)).world
     judgement = judge(first.samples, second.samples, belief)
     findings = {
         (name, finding.kind): Finding(finding.kind, f"{name}: {finding.message}", finding.size, name)
         for name, side in (("A", first), ("B", second))
-        for reading in reversed(side.readings)
-        for finding in reading.findings
+        for finding in reversed(side.findings)
     }
     return Explanation(
         first,
         second,
         Hypothesis(belief),
         math.degrees(judgement.apart),
-        tuple(_cause(verdict, first, second) for verdict in judgement.verdicts),
+        tuple(_cause(restate(verdict), first, second, time_offset) for verdict in judgement.verdicts),
         judgement.doubt is not None,
         words.advice(judgement, first),
         tuple(findings.values()),
+        time_offset,
     )

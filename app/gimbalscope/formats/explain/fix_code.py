@@ -192,7 +192,7 @@ def _rebuilt(code: _Code, name: str, side: Side, reading: Rereading) -> Iterator
     if reading.layout is None and reading.factor == 1:
         return
     samples, label = side.samples, name.upper()
-    printed_in_radians = side.readings[0].radians
+    printed_in_radians = side.radians
     per_unit = reading.factor * (1.0 if printed_in_radians else math.pi / 180)
     if samples.form == "rotvec":
         yield code.comment(
@@ -227,10 +227,14 @@ def _position_steps(code: _Code, verdict: Verdict, a: Side, b: Side) -> Iterator
         yield code.moved("a_position", SAME_AXES, shift=fit.shift)
 
 
-def fix_code(verdict: Verdict, a: Side, b: Side, language: str) -> str:
+def fix_code(verdict: Verdict, a: Side, b: Side, language: str, time_offset: float = 0.0) -> str:
     code, hypothesis = _Code(LANGUAGES[language]), verdict.hypothesis
     route = f"{a.samples.convention.name} to {b.samples.convention.name}"
     lines = [*_rebuilt(code, "a", a, hypothesis.a), *_rebuilt(code, "b", b, hypothesis.b)]
+    if time_offset:
+        lines.append(
+            code.assign("a_time", f"a_time {'+' if time_offset > 0 else '-'} {abs(time_offset):.6f}")
+        )
     if hypothesis.inverse:
         lines.append(code.rearranged("a", ("w", "-x", "-y", "-z")))
     lines += _position_steps(code, verdict, a, b)

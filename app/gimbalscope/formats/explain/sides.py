@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 import numpy as np
 
-from gimbalscope.core import Convention, EulerLayout, Refused
+from gimbalscope.core import Convention, EulerLayout, Finding, Refused
 from gimbalscope.core.mismatch.samples import Form, Samples
 from gimbalscope.core.vectors import Vec3, vec3
 from gimbalscope.formats.reading import Reading, ReadOptions, Unsettled
@@ -30,13 +30,10 @@ _FORMS: dict[type, Form] = {EulerAngles: "euler", QuaternionParts: "quaternion",
 
 @dataclass(frozen=True)
 class Side:
-    readings: list[Reading]
     samples: Samples
-
-    @property
-    def read_as(self) -> str:
-        count = len(self.readings)
-        return self.readings[0].read_as if count == 1 else f"{count} × {self.readings[0].read_as}"
+    read_as: str
+    radians: bool  # its angles were printed in radians
+    findings: tuple[Finding, ...] = ()
 
 
 def _by_lines(lines: list[tuple[int, str]], convention: Convention, options: ReadOptions) -> list[Reading]:
@@ -130,7 +127,10 @@ def read_side(text: str, convention: Convention, options: ReadOptions) -> Side:
     angles = np.radians([_angles(reading, form, layout) for reading in readings])
     positions = np.array([r.position for r in readings], float) if all(r.position for r in readings) else None
     return Side(
-        readings, Samples(first.convention, form, layout, wxyz, angles, _tolerance(readings), positions)
+        Samples(first.convention, form, layout, wxyz, angles, _tolerance(readings), positions),
+        first.read_as if len(readings) == 1 else f"{len(readings)} × {first.read_as}",
+        first.radians,
+        tuple(finding for reading in readings for finding in reading.findings),
     )
 
 

@@ -19,7 +19,8 @@ _TITLES = {
     "axes": "other axes",
     "body-offset": "body offset",
     "world-offset": "world offset",
-    "scale": "length unit",
+    "scale": "scale",
+    "time-offset": "time offset",
 }
 
 
@@ -90,11 +91,11 @@ def _misread(name: str, side: Side, reading: Rereading) -> Iterator[str]:
         else:
             yield f"{name} was carried over as Euler angles, read out as {own} but put together as {how}."
     if reading.factor != 1:
-        if (reading.factor > 1) != side.readings[0].radians:
+        if (reading.factor > 1) != side.radians:
             real, taken = ("radians", "degrees") if reading.factor > 1 else ("degrees", "radians")
             yield f"{name}'s angles are meant as {real}, but were taken as {taken}."
         else:
-            unit = "radians" if side.readings[0].radians else "degrees"
+            unit = "radians" if side.radians else "degrees"
             yield f"{name}'s angles were converted to {unit} once too often."
 
 
@@ -162,7 +163,7 @@ def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
     if positions and positions.shift:
         sentences.append(f"B's positions are shifted by {bracketed(positions.shift, 4)}.")
     if positions and positions.scale != 1:
-        sentences.append(f"B's positions are {positions.scale:.4g} times as large as they should be.")
+        sentences.append(f"B's positions are {positions.scale:.5g} times as large as they should be.")
     if positions and not positions.agrees:
         sentences.append(
             f"The positions still differ by up to {positions.miss:.4g} {b.samples.convention.unit}."

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gimbalscope.core import AxisChange, Pose, Refused
+from gimbalscope.core.vectors import vec3
 from gimbalscope.figures import pair
 from gimbalscope.figures.figure import Figure
 from gimbalscope.figures.sketch import Canvas
@@ -12,13 +13,18 @@ from gimbalscope.formats import ReadOptions
 from gimbalscope.formats.explain import words
 from gimbalscope.formats.explain.explanation import Cause, Explanation, explain
 from gimbalscope.formats.explain.fix_code import LANGUAGES, language_for
+from gimbalscope.formats.explain.tracks import explain_tracks
 from gimbalscope.model import explain as edits
+from gimbalscope.model import tracks
+from gimbalscope.model.document import TrackLink
+from gimbalscope.model.tracks import Loaded
 from gimbalscope.ui import pictures
 from gimbalscope.ui.explain.side_editor import SideEditor
 from gimbalscope.ui.jobs import Jobs
 from gimbalscope.ui.store import Choice, Notice, Store
 from gimbalscope.ui.theme import number_font
-from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row, rule, settle_layouts
+from gimbalscope.ui.track_files import loaded_track
+from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row, rule, section, settle_layouts
 from gimbalscope.ui.widgets.cards import Card, ChoiceButton, FindingCards
 from gimbalscope.ui.widgets.controls import Chooser, Slider, button
 from gimbalscope.ui.widgets.viewport import Viewer, Viewport
@@ -54,8 +60,11 @@ class ExplainWorkspace(Workspace):
         self.verdict, self.findings = Card(), FindingCards()
         self._cause_list = column()
         self._cause_buttons: list[ChoiceButton] = []
+        self._track_names, self._matched = Text(wrap=True), Text("", "muted", wrap=True, size=11)
+        back = button("Back to the texts", partial(store.edit, "Compare texts", edits.back_to_texts))
+        self._compared = section("Two tracks", self._track_names, self._matched, back)
         self.assemble(
-            (*self.sides.values(), buttons, self._pair_row),
+            (self._compared, *self.sides.values(), buttons, self._pair_row),
             frame(centre),
             (self.verdict, self.findings, frame(self._cause_list, "choices")),
             (292, 276),
@@ -94,6 +103,12 @@ class ExplainWorkspace(Workspace):
         store, document = self.store, self.store.document
         for editor in self.sides.values():
             editor.refresh()
+        self._compared.setVisible(document.explain.tracks is not None)
+        for editor in self.sides.values():
+            editor.setVisible(document.explain.tracks is None)
+        if document.explain.tracks:
+            self._ask_about_tracks(document.explain.tracks)
+            return
         a, b = document.explain.a, document.explain.b
         question = (
             a.text,
@@ -114,6 +129,25 @@ class ExplainWorkspace(Workspace):
             )
         else:
             self._jobs.submit(partial(explain, *question))
+
+    def _ask_about_tracks(self, links: tuple[TrackLink, TrackLink]) -> None:
+        store = self.store
+        a, b = (loaded_track(store, link) for link in links)
+        told = [store.document.known.get(link.options.convention) for link in links]
+        if self._asked == (question := (a, b, told, store.palette)):
+            return
+        self._asked = question
+        self._track_names.setText(f"A: {tracks.title(links[0])}\nB: {tracks.title(links[1])}")
+        if isinstance(a, Loaded) and isinstance(b, Loaded):
+            self._jobs.submit(partial(explain_tracks, a.file, b.file, *told))
+        else:
+            self._jobs.submit(None)
+            self._show_outcome(
+                next(
+                    (each for each in (a, b) if isinstance(each, Refused)),
+                    Refused("empty", "Reading the tracks…"),
+                )
+            )
 
     def _show_outcome(self, outcome: Explanation | Refused) -> None:
         result = self.result = outcome if isinstance(outcome, Explanation) else None
@@ -142,6 +176,7 @@ class ExplainWorkspace(Workspace):
         for editor, side in zip(self.sides.values(), (result.a, result.b), strict=True):
             editor.show_status(f"Read as {side.read_as}.")
         count = len(result.a.samples)
+        self._matched.setText(f"A: {result.a.read_as}.\nB: {result.b.read_as}.")
         apart = words.degrees(math.radians(result.angle_deg))
         summary = f"{apart} apart as given" + (
             f", root mean square over {count} pairs." if count > 1 else "."
@@ -240,9 +275,9 @@ class ExplainWorkspace(Workspace):
         """B, as the chosen cause reads it."""
         if self.result is None:
             raise Refused("empty", "There is no pose yet: Explain needs both A and B.")
+        positions, index = self.result.b.samples.positions, self._pair_index
         given = Pose(
-            self.result.pair(self._pair_index, self.cause)[1],
-            self.result.b.readings[self._pair_index].position,
+            self.result.pair(index, self.cause)[1], None if positions is None else vec3(positions[index])
         )
         return AxisChange.between(self.result.b.samples.convention, self.store.document.shown).pose(given)
 

@@ -41,7 +41,7 @@ def paste_vector(store: Store, text: str, names: dict[str, str]) -> bool | None:
 class FromToPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.start, self.end = VectorEditor(store, "start", "Start"), VectorEditor(store, "target", "End")
+        self.start, self.end = VectorEditor(store, "start", "Start"), VectorEditor(store, "end", "End")
         self.editor = GivenEditor(
             store,
             lambda given: store.edit("Edit pose", lambda d: motion.change(d, pose=given)),
@@ -67,7 +67,7 @@ class FromToPage(Page):
 
     def _oppose(self) -> None:
         opposite = vec3(0.0 - part for part in self.start.refresh())
-        self.store.edit("Edit End", lambda document: motion.set_vector(document, "target", opposite))
+        self.store.edit("Edit End", lambda document: motion.set_vector(document, "end", opposite))
 
     def refresh(self) -> None:
         document, start, end = self.store.document, self.start.refresh(), self.end.refresh()
@@ -92,7 +92,7 @@ class FromToPage(Page):
         self.operations.show_operations(motion_operations.from_to(shown, pose, start, end, delta))
 
     def paste(self, text: str) -> bool:
-        taken = paste_vector(self.store, text, {"target": "The end vector", "start": "The start vector"})
+        taken = paste_vector(self.store, text, {"end": "The end vector", "start": "The start vector"})
         if taken is not None:
             return taken
         return paste_pose(
@@ -106,7 +106,7 @@ class FromToPage(Page):
 class LookPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.forward, self.up = VectorEditor(store, "target", "Forward"), VectorEditor(store, "up", "Up")
+        self.forward, self.up = VectorEditor(store, "forward", "Forward"), VectorEditor(store, "up", "Up")
         along = button("Look along up", self._along_up, "Up then fixes no roll", "small")
         self.findings, self.operations, self._aims = (
             FindingCards(),
@@ -125,7 +125,7 @@ class LookPage(Page):
         )
 
     def _along_up(self) -> None:
-        self.store.edit("Edit Forward", lambda document: motion.change(document, target=document.motion.up))
+        self.store.edit("Edit Forward", lambda document: motion.change(document, forward=document.motion.up))
 
     def refresh(self) -> None:
         shown, forward, up = self.store.document.shown, self.forward.refresh(), self.up.refresh()
@@ -141,7 +141,7 @@ class LookPage(Page):
         self.operations.show_operations(motion_operations.look(shown, forward, up, aim))
 
     def paste(self, text: str) -> bool:
-        taken = paste_vector(self.store, text, {"target": "The forward vector", "up": "The up vector"})
+        taken = paste_vector(self.store, text, {"forward": "The forward vector", "up": "The up vector"})
         return super().paste(text) if taken is None else taken
 
     def pose(self) -> Pose:

@@ -53,7 +53,7 @@ class CostPage(Page):
         for plot in self.plots:
             plot.scrubbed.connect(self._seek)
         self.view = Viewport(store, "Drifted matrix", Viewer(figures.HOME), self._figure)
-        again = button("Measure again", self._measure, look="small")
+        again = button("Measure again", self._again, look="small")
         drift_note = hint(
             "One small turn is multiplied on again and again in 32-bit floats. Dashed curves are "
             "renormalised at every "
@@ -77,6 +77,10 @@ class CostPage(Page):
             (section("Products + sums, for each item", self.counts), cost_note),
             (0, 0, 1, 0, 1),
         )
+
+    def _again(self) -> None:
+        self._measured, self._asked = False, self._asked if self.drift else None
+        self.store.view_changed.emit()
 
     def _measure(self) -> None:
         self._measured = True

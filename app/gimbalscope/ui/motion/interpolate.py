@@ -89,7 +89,6 @@ class InterpolatePage(Page):
     def _seek(self, time: float) -> None:
         self.time = float(np.clip(time, *self._times[[0, -1]]))
         path, now = self._path, np.array([self.time])
-        index = int(np.clip(self.time, 0, len(path.keys) - 2))
         self._now = {
             method: Rotation.from_wxyz(*path.quaternions(method, now)[0].tolist()) for method in self._samples
         }
@@ -101,9 +100,8 @@ class InterpolatePage(Page):
             titles["matrix"] += (
                 f": shrunk to {np.linalg.svd(self._matrices['matrix'], compute_uv=False).min():.0%}"
             )
-        a, b = path.keys[index : index + 2]
         self.operations.show_operations(
-            [motion_operations.blend(titles[m], m, a, b, self.time - index, r) for m, r in self._now.items()]
+            [motion_operations.blend(titles[m], m, path, self.time, r) for m, r in self._now.items()]
         )
         self.slider.show_value(self.time)
         self._clock.setText(f"t {round(self.time, 3) + 0.0:6.3f}")

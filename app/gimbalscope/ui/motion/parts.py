@@ -65,7 +65,6 @@ class _OperationCard(QFrame):
         self._title.setText(operation.title)
         label = operation.label(shown)
         self._call.show_text(label.replace("(", "(\u200b"))  # lets a long call wrap
-        self._copy.setVisible(bool(label))
         self._copy.setAccessibleName(f"Copy {operation.title}")
         self._value.setAccessibleName(operation.title)
         self._value.setText(value_text(self._store, result))

@@ -43,6 +43,7 @@ class SteerPage(Page):
         self._trail: deque[Vec3] = deque(maxlen=150)
         self._level()
         self.pad, self.maths = JoystickPad(store), Table("Joystick mathematics", numbers=True)
+        self.keys_go_to = self.pad
         self.pad.moved.connect(self._hold)
         self.ticker = Ticker(store, "Fly with the stick where it is")
         self.ticker.ticked.connect(self._advance)
@@ -62,6 +63,7 @@ class SteerPage(Page):
             Viewport(store, "By quaternion", viewer, self._quaternion_figure),
         ]
         self.findings, self.operations = FindingCards(), OperationCards(store, "Operations")
+        self._hint = hint("")
         self.state = Table("Flown poses", numbers=True)
         left: tuple[Part, ...] = (
             *(
@@ -74,10 +76,7 @@ class SteerPage(Page):
             ),
             row(Text("Clamp to a"), None, self.clamp),
             self.rate,
-            hint(
-                "Pull the nose straight up, then push sideways. Added angles only spin the model "
-                "about its nose; the quaternion still turns it aside."
-            ),
+            self._hint,
         )
         below = row(self.pad, column(None, self.maths, None), margins=(0, 0, 10, 0))
         controls = bar(
@@ -198,6 +197,17 @@ class SteerPage(Page):
         self.reach.show_values((stick.radius, stick.dead_zone))
         self.clamp.show_key("square" if stick.square else "circle")
         self.rate.refresh()
+        layout = document.shown.euler
+        yaw_in_middle = layout.axis_of(layout.nesting[1]) == document.shown.axes.sources[1]
+        first, then = (
+            ("Turn a quarter aside", "pull up")
+            if yaw_in_middle
+            else ("Pull the nose straight up", "push sideways")
+        )
+        self._hint.setText(
+            f"{first}, then {then}. Added angles only spin the model about its nose; the quaternion "
+            "still steers it."
+        )
         self.keep.setVisible(self.on_camera.isChecked())
         shrink = (
             trimmed(stick.radius / reading.distance, 4) if reading.distance > stick.radius else "within reach"

@@ -14,6 +14,7 @@ from gimbalscope.ui.motion.parts import OperationCards, SettingEditor, VectorEdi
 from gimbalscope.ui.paged import Page
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import bar, rule, section
+from gimbalscope.ui.widgets.cards import FindingCards
 from gimbalscope.ui.widgets.controls import Segments, button, toggle
 from gimbalscope.ui.widgets.player import Ticker
 from gimbalscope.ui.widgets.plot import Chart, Curve, Plot
@@ -52,6 +53,7 @@ class TurretPage(Page):
             Plot(store, "Angle left"),
             Table("Left after a sixth of a second", heading=True, numbers=True),
         )
+        self.findings = FindingCards()
         self.operations = OperationCards(store, "The first frame, at 60")
         note = hint(
             "Slerp by clamp(speed·dt) closes a fixed share each frame, so fewer, longer frames "
@@ -64,7 +66,7 @@ class TurretPage(Page):
         self.assemble(
             (self.target, self.speed, self.most, section("Left of 90° after 1/6 s", self.table), note),
             (self.view, controls, rule(), self.plot),
-            (self.operations,),
+            (self.findings, self.operations),
             (5, 0, 0, 3),
         )
 
@@ -113,10 +115,11 @@ class TurretPage(Page):
 
     def refresh(self) -> None:
         shown, self._target = self.store.document.shown, self.target.refresh()
-        goal = aiming.look_rotation(shown, self._target, shown.axes.to_matrix()[1].tolist()).rotation
+        goal, findings = aiming.look_rotation(shown, self._target, shown.axes.to_matrix()[1].tolist())
+        self.findings.show_findings(findings)
         if shown != self._shown:
             self._shown, self.poses = shown, dict.fromkeys(_RATES, goal)
-        elif goal != self._goal:
+        elif goal != self._goal or not self.view.isVisible():
             self.ticker.start()
         self._goal, most, speed = goal, math.radians(self.most.refresh()), self.speed.refresh()
         self.plot.show_chart((most, speed, self.method.key), self._chart)

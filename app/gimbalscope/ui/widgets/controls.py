@@ -4,7 +4,16 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QListView, QMenu, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QComboBox,
+    QListView,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
 
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import icon
@@ -152,6 +161,8 @@ class Pages(QWidget):
         """An unknown key shows the first page."""
         self.tabs.show_key(key if key in self.pages else next(iter(self.pages)))
         for name, page in sorted(self.pages.items(), key=lambda pair: pair[0] == self.key):
+            if name != self.key and (focus := QApplication.focusWidget()) and page.isAncestorOf(focus):
+                self.tabs.buttons[self.key].setFocus()  # or else it would jump to some other control
             page.setVisible(name == self.key)
 
 

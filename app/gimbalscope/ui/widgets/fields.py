@@ -98,7 +98,9 @@ class NumberField(QLineEdit):
         texts = (
             write(value, places) + suffix for places in range(self._decimals + 2 * self._in_radians, -1, -1)
         )
-        self.setText(next((text for text in texts if len(text) <= room), f"{value:.1e}"))
+        text = next((text for text in texts if len(text) <= room), f"{value:.1e}")
+        # A small number that was typed must not read as zero; the noise of arithmetic still does.
+        self.setText(f"{value:.0e}" if self._trim and text == "0" and abs(value) > 1e-11 else text)
         if self.hasFocus() and not self._scrubbing:
             self.selectAll()
 

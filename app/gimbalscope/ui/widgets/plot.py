@@ -121,6 +121,7 @@ class Plot(QWidget):
             axis.setPen(palette.border)
             axis.setTextPen(palette.muted)
             axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1)
+            axis.setTickDensity(1.0 if index else 0.55)
             axis.setGrid(150)
             axis.setZValue(-1000)
             if self._logs[index]:

@@ -1,0 +1,64 @@
+"""The flags that several commands share: how to read a log, and how to change axes."""
+
+from argparse import Namespace
+from typing import Any
+
+from gimbalscope.cli.parsing import Parser
+from gimbalscope.core import AxisChange, AxisMap, Convention
+from gimbalscope.core.axes import SAME_AXES
+from gimbalscope.core.axis_change import default_role
+
+
+def add_reading_flags(parser: Parser) -> None:
+    flags = parser.add_argument_group("reading", "Each corrects one guess about a log.")
+    parser.add_convention("--from", "source", "the log's own axes")
+    flags.add_argument(
+        "--columns", metavar="ROLES", help="such as time,qx,qy,qz,qw,x,y,z; - skips one; or time=0,qw=4,..."
+    )
+    flags.add_argument("--order", choices=("xyzw", "wxyz"), help="of a quaternion's parts")
+    flags.add_argument("--time-unit", choices=("s", "ms", "us", "ns", "ticks"), help="a tick is 100 ns")
+    flags.add_argument("--sequence", metavar="SEQ", help="the Euler order: ZYX intrinsic, zyx extrinsic")
+    for name, pairs in {
+        "angle_unit": (("--radians", "radians"), ("--degrees", "degrees")),
+        "direction": (("--inverse", "world-to-body"), ("--no-inverse", "body-to-world")),
+    }.items():
+        either = flags.add_mutually_exclusive_group()
+        for flag, value in pairs:
+            either.add_argument(flag, dest=name, action="store_const", const=value, help=f"it holds {value}")
+    flags.add_argument(
+        "--look", choices=("body", "+z", "-z"), help="it is a camera that looks along this axis, or no camera"
+    )
+    flags.add_argument("--rigid-body", metavar="NAME", help="which body of a Motive take")
+
+
+def reading_options(arguments: Namespace) -> dict[str, Any]:
+    names = ("columns", "order", "time_unit", "sequence", "angle_unit", "direction", "look", "rigid_body")
+    return {"convention": arguments.source or ""} | {name: getattr(arguments, name) or "" for name in names}
+
+
+def add_axis_flags(parser: Parser) -> None:
+    axes = parser.add_argument_group(
+        "axes", "A change of axes is R' = W R L^T, with a world map W and a body map L."
+    )
+    axes.add_argument(
+        "--role",
+        choices=("object", "asset", "camera"),
+        help="picks both; default: object, or asset with gltf",
+    )
+    world = axes.add_mutually_exclusive_group()
+    world.add_argument("--world", metavar="MAP", help="set W, such as y,x,-z")
+    world.add_argument("--keep-world", action="store_true", help="make W the identity")
+    axes.add_argument("--body", metavar="MAP", help="set L")
+
+
+def world_map(source: Convention, target: Convention, arguments: Namespace) -> AxisMap:
+    if arguments.keep_world or arguments.world is not None:
+        return SAME_AXES if arguments.keep_world else AxisMap.parse(arguments.world)
+    role = default_role(source, target) if arguments.role in (None, "camera") else arguments.role
+    return AxisChange.between(source, target, role).world
+
+
+def axis_change(source: Convention, target: Convention, arguments: Namespace) -> AxisChange:
+    body = None if arguments.body is None else AxisMap.parse(arguments.body)
+    world = world_map(source, target, arguments)
+    return AxisChange.between(source, target, arguments.role or "object", world=world, body=body)

@@ -1,0 +1,134 @@
+"""Explains why two logs or camera sets disagree."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gimbalscope.core import Convention, Finding, Rotation, batch
+from gimbalscope.core.axes import SAME_AXES
+from gimbalscope.core.matching import Matched, match, without_spikes
+from gimbalscope.core.mismatch.hypothesis import Hypothesis
+from gimbalscope.core.mismatch.judge import Verdict
+from gimbalscope.core.mismatch.samples import Samples
+from gimbalscope.formats.explain.explanation import Cause, Explanation, explain_sides
+from gimbalscope.formats.explain.sides import Side
+from gimbalscope.formats.numbers import counted
+from gimbalscope.formats.tracks.reading import TrackFile
+from gimbalscope.formats.tracks.report import TITLES, bad_row_symptoms
+from gimbalscope.formats.values import layout_for
+
+_BY = {"name": "image name", "time": "time", "row": "row"}
+
+
+def _side(file: TrackFile, matched: Matched, index: int, convention: Convention) -> Side:
+    track, used = file.track, {guess.name: guess.used for guess in file.guesses}
+    own = used.get("sequence") in (None, convention.euler.order.sequence)
+    layout, wxyz = layout_for(convention, None if own else used["sequence"]), matched.wxyz[index]
+    # Once inverted, the numbers are no longer the file's, so misreadings of them mean nothing.
+    form = track.form if used["direction"] == "body-to-world" else "matrix"
+    samples = Samples(
+        convention,
+        form,
+        layout,
+        wxyz,
+        layout.from_quaternions(wxyz),
+        4 * track.rounding,
+        matched.positions[index],
+    )
+    return Side(
+        samples,
+        f"{len(track):,} poses ({file.format}), paired by {_BY[matched.by]}; {len(wxyz):,} pairs compared",
+        used.get("angle_unit") == "radians",
+    )
+
+
+def _as_two_offsets(verdict: Verdict) -> Verdict:
+    """W·C·A·Cᵀ is (W·C)·A·Cᵀ. Where the world's turn is free anyway, a change of axes is just the body's."""
+    hypothesis = verdict.hypothesis
+    if not (hypothesis.fitted and hypothesis.world and hypothesis.axes != SAME_AXES) or (
+        verdict.positions and verdict.positions.sign < 0
+    ):
+        return verdict
+    turn = Rotation.from_matrix(hypothesis.axes.to_matrix())
+    return replace(
+        verdict,
+        hypothesis=replace(hypothesis, axes=SAME_AXES, world=hypothesis.world * turn, body=turn.inverse()),
+    )
+
+
+def _with_time_offset(cause: Cause, offset: float) -> Cause:
+    kinds = (*(kind for kind in cause.kinds if kind != "same-rotation"), "time-offset")
+    message = (
+        f"{cause.message} B's clock is {abs(offset):.4f} s {'ahead of' if offset > 0 else 'behind'} A's."
+    )
+    return replace(cause, kinds=kinds, message=message)
+
+
+def _similarity(result: Explanation) -> list[Finding]:
+    """Where positions are too noisy to agree, what a least-squares fit says of them."""
+    a, b = result.a.samples, result.b.samples
+    verdict = result.causes[0].verdict if result.causes else None
+    if verdict is None or verdict.positions is None or verdict.positions.agrees or len(a) < 3:
+        return []
+    assert a.positions is not None and b.positions is not None
+    hypothesis: Hypothesis = verdict.hypothesis
+    ours = -batch.apply(batch.inverse(a.wxyz), a.positions) if hypothesis.inverse else a.positions
+    ours = (
+        ours
+        @ hypothesis.total_axes.to_matrix().T
+        * (a.convention.metres_per_unit / b.convention.metres_per_unit)
+    )
+    ours = batch.apply(hypothesis.world.to_wxyz(), ours) if hypothesis.world else ours
+    ours, theirs = ours - ours.mean(axis=0), b.positions - b.positions.mean(axis=0)
+    scale = float((ours * theirs).sum() / ((ours * ours).sum() or 1.0))
+    left, spread = (
+        float(np.sqrt((points**2).sum(axis=1).mean())) for points in (scale * ours - theirs, theirs)
+    )
+    message = (
+        f"With the best shift and a scale of {scale:.5g}, the positions are {left:.3g} "
+        f"{b.convention.unit} apart (root mean square), on a path of radius {spread:.3g}."
+    )
+    return [Finding("position-fit", message, scale)]
+
+
+def explain_tracks(
+    a: TrackFile, b: TrackFile, source: Convention | None = None, target: Convention | None = None
+) -> Explanation:
+    """Unless told otherwise, the two files' numbers are compared as they are, in A's convention."""
+    source = source or target or a.track.convention
+    matched, spikes = without_spikes(match(a.track, b.track))
+    result = explain_sides(
+        _side(a, matched, 0, source),
+        _side(b, matched, 1, target or source),
+        matched.time_offset,
+        _as_two_offsets,
+    )
+    findings = [
+        Finding(kind, f"{name}: {message}", where=name)
+        for name, file in (("A", a), ("B", b))
+        for kind, message in [
+            *(
+                ("unknown", f"{TITLES[g.name]} unknown; taken as {g.used}.")
+                for g in file.guesses
+                if not g.known and g.name in ("columns", "time_unit", "angle_unit")
+            ),
+            *((symptom.kind, symptom.message) for symptom in bad_row_symptoms(file)),
+        ]
+    ]
+    if spikes:
+        findings.append(
+            Finding("outlier", f"Left out: {counted(spikes, 'pair')} at which only one of them jumps.")
+        )
+    causes = tuple(
+        _with_time_offset(cause, matched.time_offset) if matched.time_offset else cause
+        for cause in result.causes
+    )
+    if matched.time_offset and not causes:
+        findings.append(
+            Finding(
+                "time-offset",
+                f"Their turning matches best with B's clock {matched.time_offset:+.4f} s from A's.",
+                matched.time_offset,
+            )
+        )
+    return replace(result, causes=causes, findings=(*findings, *_similarity(result)), matched_by=matched.by)

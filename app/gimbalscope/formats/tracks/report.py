@@ -1,0 +1,142 @@
+"""What `inspect` says about a log or a camera set."""
+
+from typing import Any
+
+import numpy as np
+
+from gimbalscope.core import Convention
+from gimbalscope.core.diagnosis import Symptom, near_lock
+from gimbalscope.core.track import Track, changed_rotations
+from gimbalscope.formats.models.report import printable
+from gimbalscope.formats.numbers import bracketed, counted
+from gimbalscope.formats.report import findings_json, quaternion_json
+from gimbalscope.formats.tracks.reader import reading_name
+from gimbalscope.formats.tracks.reading import Guess, TrackFile
+
+TITLES = {
+    "columns": "Columns",
+    "order": "Component order",
+    "time_unit": "Time unit",
+    "sequence": "Euler order",
+    "angle_unit": "Angle unit",
+    "direction": "Direction",
+    "convention": "Axes",
+    "look": "Looks along",
+    "rigid_body": "Rigid body",
+}
+_FLAGS = {"convention": "--from", "direction": "--inverse", "angle_unit": "--radians or --degrees"}
+_LISTED = 12
+
+
+def bad_row_symptoms(file: TrackFile) -> list[Symptom]:
+    """Each is marked at the pose that follows it."""
+    if not file.bad_rows:
+        return []
+    first, track = file.bad_rows[0], file.track
+    place = f"line {first.line}" if first.line else f"row {first.row}"
+    message = f"{counted(len(file.bad_rows), 'row')} skipped. At {place}, {first.cause}."
+    after = np.searchsorted(track.row_of(np.arange(len(track))), [bad.row for bad in file.bad_rows])
+    return [Symptom("bad-row", message, np.minimum(after, len(track) - 1))]
+
+
+def _symptoms(file: TrackFile, engine: Convention | None) -> list[Symptom]:
+    track = file.track
+    wxyz = track.wxyz if engine is None else changed_rotations(track.wxyz, track.change_to(engine))
+    return [*bad_row_symptoms(file), *file.symptoms, *near_lock(wxyz, engine or track.convention)]
+
+
+def _rows(file: TrackFile, symptom: Symptom) -> list[int]:
+    return (
+        [bad.row for bad in file.bad_rows]
+        if symptom.kind == "bad-row"
+        else file.track.row_of(symptom.indices).tolist()
+    )
+
+
+def _pose_json(track: Track, index: int) -> dict[str, Any]:
+    pose, time = track.pose(index), track.stored_time(index)
+    result = {
+        "time_s": None if time is None else float(time),
+        "position": pose.position,
+        "quaternion": quaternion_json(pose.rotation),
+    }
+    exact = {"time_ns": round(time * 10**9)} if time is not None and track.exact_times else {}
+    return result | exact | ({"name": track.names[index]} if track.names else {})
+
+
+def track_json(file: TrackFile, engine: Convention | None) -> dict[str, Any]:
+    findings = []
+    for symptom in _symptoms(file, engine):
+        finding: dict[str, Any] = {
+            "kind": symptom.kind,
+            "message": symptom.message,
+            "rows": _rows(file, symptom),
+        }
+        if symptom.kind == "bad-row":
+            finding["lines"] = [bad.line for bad in file.bad_rows]
+        findings.append(finding if symptom.size is None else finding | {"size": symptom.size})
+    readings = [
+        {"inverse": r.inverse, "look": r.look, "reprojection_px": r.error, "aim": r.aim, "spread": r.spread}
+        for r in file.readings
+    ]
+    return {
+        "format": file.format,
+        "count": len(file.track),
+        "guesses": [
+            {
+                "name": g.name,
+                "value": g.used if g.known else "unknown",
+                "used": g.used,
+                "evidence": g.evidence,
+            }
+            for g in file.guesses
+        ],
+        "findings": findings + [finding | {"rows": []} for finding in findings_json(file.findings)],
+        "first": _pose_json(file.track, 0),
+        "last": _pose_json(file.track, -1),
+        **({"readings": readings} if readings else {}),
+    }
+
+
+def guess_text(guess: Guess) -> str:
+    if guess.known:
+        return f"{guess.used}. {guess.evidence}"
+    flag = _FLAGS.get(guess.name, f"--{guess.name.replace('_', '-')}")
+    return f"unknown; taken as {guess.used}. {guess.evidence} ({flag})"
+
+
+def track_facts(file: TrackFile, engine: Convention | None) -> list[tuple[str, str]]:
+    track = file.track
+    rows = [
+        ("Format", file.format),
+        ("Poses", f"{len(track):,}" + (f", over {track.clock[-1]:.6g} s" if track.timed else "")),
+    ]
+    rows += [(TITLES[guess.name], guess_text(guess)) for guess in file.guesses]
+    for name, pose in (("First", track.pose(0)), ("Last", track.pose(-1))):
+        rows.append(
+            (
+                name,
+                f"w, x, y, z {bracketed(pose.rotation.to_wxyz())}"
+                + (f" at {bracketed(pose.position)}" if pose.position else ""),
+            )
+        )
+    for reading in file.readings:
+        score = (
+            f"aim {reading.aim:.2f}, spread {reading.spread:.2f}"
+            if reading.error is None
+            else f"{reading.error:.3g} px"
+        )
+        rows.append(("Reading", f"{reading_name(reading)}: {score}"))
+    if file.readings and file.readings[0].error is None:
+        rows.append(
+            (
+                "Doubt",
+                "Without points, aim and spread are only a hint: an inverted set often faces a point too.",
+            )
+        )
+    for symptom in _symptoms(file, engine):
+        places = np.array(_rows(file, symptom))[symptom.events()].tolist()
+        listed = ", ".join(map(str, places[:_LISTED])) + ", …" * (len(places) > _LISTED)
+        rows.append(("Finding", f"{symptom.message} Rows: {listed}"))
+    rows += [("Finding", finding.message) for finding in file.findings]
+    return [(name, "".join(map(printable, text))) for name, text in rows]

@@ -1,0 +1,112 @@
+"""A log with one pasteable value a line, perhaps after a time."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from gimbalscope.core import Convention, Refused
+from gimbalscope.core.progress import Progress
+from gimbalscope.core.track import Track
+from gimbalscope.formats.files import read_text
+from gimbalscope.formats.reading import Reading, ReadOptions
+from gimbalscope.formats.text.reader import read_pose
+from gimbalscope.formats.tracks.delimited import DATE, is_blank, is_comment, nanoseconds
+from gimbalscope.formats.tracks.reading import BadRow, Guess, Preview, TrackFile, TrackOptions
+from gimbalscope.formats.values import EulerAngles, QuaternionParts
+
+_LARGEST, _MOST_LINES, _TRIED = 50_000_000, 200_000, 200
+_TIME = re.compile(
+    rf"\s*(?:\[\s*[A-Z]+\s*\]\s*)?(?:\[\s*(?P<a>\d+\.\d+)\s*\]|(?:t|time)\s*[=:]\s*(?P<b>\d+\.?\d*)|\[?(?P<date>{DATE.pattern})\]?)[\s:,;]*",
+    re.A,
+)
+
+
+def _timed(line: str) -> tuple[Fraction | None, str]:
+    if not (found := _TIME.match(line[:200])):
+        return None, line
+    return Fraction(nanoseconds(found["date"]), 10**9) if found["date"] else Fraction(
+        found["a"] or found["b"]
+    ), line[found.end() :]
+
+
+def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], progress: Progress) -> TrackFile:
+    lines = [
+        (n, line)
+        for n, line in enumerate(read_text(path, _LARGEST).splitlines(), 1)
+        if not is_blank(line) and not is_comment(line)
+    ]
+    if len(lines) > _MOST_LINES:
+        raise Refused("too-large", f"A text log holds at most {_MOST_LINES:,} lines; a table can hold more.")
+    how = ReadOptions(sequence=options.sequence or None, radians=options.angle_unit == "radians")
+    readings: list[Reading] = []
+    bad: list[BadRow] = []
+    times, rows, failure = [], [], None
+    for done, (number, line) in enumerate(lines):
+        progress(done / len(lines))
+        try:
+            time, rest = _timed(line)
+            reading = read_pose(rest, known.get(options.convention), how)
+            if readings and (reading.convention, type(reading.value)) != (
+                readings[0].convention,
+                type(readings[0].value),
+            ):
+                raise Refused("mixed", f"it is {reading.read_as}, unlike the first.")
+        except ValueError as refusal:
+            if len(re.findall(r"\d+", line)) >= 3 or readings:  # titles come before the data
+                failure = failure or f"Line {number}: {refusal}"
+                bad.append(
+                    BadRow(len(readings) + len(bad), number, str(refusal).partition("\n")[0].rstrip("."))
+                )
+            if not readings and done > _TRIED:
+                break
+        else:
+            rows.append(len(readings) + len(bad))
+            readings.append(reading)
+            times.append(time)
+    if len(readings) < max(1, len(bad) / 4):
+        raise Refused("no-poses", failure or "No line holds a rotation.")
+    first, stamps = readings[0], [time for time in times if time is not None]
+    timed = len(stamps) == len(readings)
+    lengths = [
+        abs(np.linalg.norm(r.value.wxyz) - 1) if isinstance(r.value, QuaternionParts) else 0.0
+        for r in readings
+    ]
+    track = Track(
+        first.convention,
+        np.array([reading.rotation.to_wxyz() for reading in readings]),
+        np.array([r.position for r in readings], float) if all(r.position for r in readings) else None,
+        np.array([float(time - stamps[0]) for time in stamps]) if timed else None,
+        stamps[0] if timed else Fraction(0),
+        timed,
+        rows=np.array(rows) if bad else None,
+        form="quaternion"
+        if isinstance(first.value, QuaternionParts)
+        else "euler"
+        if isinstance(first.value, EulerAngles)
+        else "matrix",
+        lengths=np.array(lengths),
+        rounding=min(reading.rounding for reading in readings),
+    )
+    guesses = [Guess("columns", first.read_as, "Each line is read as a paste is.", True)]
+    if track.form == "euler" and not first.tool:
+        unit = "radians" if first.radians else "degrees"
+        guesses.append(
+            Guess(
+                "angle_unit",
+                unit,
+                "As in a paste, unless a line states it.",
+                bool(options.angle_unit),
+                ("degrees", "radians"),
+            )
+        )
+    if timed:
+        guesses.append(Guess("time_unit", "s", "Each line starts with a time.", True))
+    stated = (Guess("convention", first.convention.id, f"{first.tool} printed it.", True),) * bool(first.tool)
+    findings = tuple(
+        {f.kind: f for reading in readings[:100] for f in reading.findings if f.kind != "non-unit"}.values()
+    )
+    preview = Preview(rows=tuple((line[:200],) for _, line in lines[:40]))
+    return TrackFile("text", track, tuple(guesses), preview, tuple(bad), findings, stated)

@@ -1,0 +1,57 @@
+"""The document's tracks, read from their files in the background."""
+
+from functools import partial
+from pathlib import Path
+
+from gimbalscope.core import Refused
+from gimbalscope.formats.tracks.reading import NoPoses, TrackOptions
+from gimbalscope.model import tracks
+from gimbalscope.model.document import Link, TrackLink
+from gimbalscope.model.tracks import Loaded, Viewed
+from gimbalscope.ui.store import Choice, Notice, Store
+
+# Up to this many poses, a change of engine is worked out at once.
+_QUICK = 30_000
+
+
+def _key(store: Store, link: TrackLink) -> object:
+    return link, store.document.known.get(link.options.convention)
+
+
+def loaded_track(store: Store, link: TrackLink) -> Loaded | Refused | None:
+    work = partial(tracks.load, Path(link.file.path), link.options, tuple(store.document.known.values()))
+    return store.assets.get(_key(store, link), f"Reading {tracks.title(link)}", work)
+
+
+def viewed_track(store: Store, link: TrackLink) -> Viewed | Refused | None:
+    loaded, engine = loaded_track(store, link), store.document.shown
+    if not isinstance(loaded, Loaded):
+        return loaded
+    if len(loaded.file.track) <= _QUICK:
+        return store.assets.at_once((loaded, engine), partial(tracks.view, loaded, engine))
+    return store.assets.get(
+        (loaded, engine), f"Diagnosing {tracks.title(link)}", lambda _: tracks.view(loaded, engine)
+    )
+
+
+def open_track(store: Store, path: Path) -> None:
+    """Adds it to the open document."""
+
+    def show(link: TrackLink, view: str) -> None:
+        if store.edit_or_tell("Open a track", lambda document: tracks.add(document, link)):
+            store.workspace_requested.emit("tracks", view)
+
+    def done(outcome: Loaded | Refused) -> None:
+        if isinstance(outcome, Loaded):
+            store.assets.keep(_key(store, TrackLink(outcome.link)), outcome)
+            show(TrackLink(outcome.link), "track")
+            return
+        name = Choice("Name its columns", lambda: show(TrackLink(Link(str(path.absolute()), "")), "rows"))
+        tone = "accent" if outcome.kind == "cancelled" else "error"
+        store.notify(Notice(str(outcome), tone, choices=(name,) * isinstance(outcome, NoPoses)))
+
+    store.assets.start(
+        f"Reading {path.name}",
+        partial(tracks.load, path, TrackOptions(), tuple(store.document.known.values())),
+        done,
+    )

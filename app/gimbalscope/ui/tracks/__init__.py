@@ -1,0 +1,1 @@
+"""What is wrong with this pose log or camera set?"""

@@ -1,0 +1,118 @@
+"""Writes the chosen track in another convention or format."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from gimbalscope.core import AxisChange, Finding, Refused
+from gimbalscope.core.axes import SAME_AXES
+from gimbalscope.core.track import Track
+from gimbalscope.formats.numbers import axis_map_text, counted
+from gimbalscope.formats.tracks.export import FORMATS, Export, camera_map, export_track
+from gimbalscope.model.tracks import Loaded
+from gimbalscope.ui.dialogs import ask_where_to_save
+from gimbalscope.ui.store import Notice, Store
+from gimbalscope.ui.widgets.basics import Text, column, row
+from gimbalscope.ui.widgets.controls import Chooser, button, toggle
+
+_FORMATS = {"csv": "CSV", "tum": "TUM", "kitti": "KITTI", "nerf": "transforms.json", "colmap": "COLMAP text"}
+
+
+class ExportPanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._loaded: Loaded | None = None
+        self.format, self.target = (
+            Chooser(store, "Export format", _FORMATS),
+            Chooser(store, "Export convention"),
+        )
+        self.world = Chooser(store, "World axes", {"target": "That convention's", "keep": "Unchanged"})
+        self.body = Chooser(
+            store,
+            "Body axes",
+            {
+                "usual": "As usual",
+                "world": "As the world's",
+                "camera": "As its cameras'",
+                "keep": "Unchanged",
+            },
+        )
+        self.continuous, self.from_zero = (
+            toggle("Continuous signs", lambda: None),
+            toggle("Time from 0", lambda: None),
+        )
+        self._maps, self._write, grid = (
+            Text("", "muted", wrap=True, size=11),
+            button("Export…", self._ask),
+            QGridLayout(),
+        )
+        grid.setSpacing(4)
+        choosers = {
+            "Format": self.format,
+            "Convention": self.target,
+            "World axes": self.world,
+            "Body axes": self.body,
+        }
+        for line, (title, chooser) in enumerate(choosers.items()):
+            grid.addWidget(Text(title, "muted"), line, 0)
+            grid.addWidget(chooser, line, 1)
+            chooser.chosen.connect(store.view_changed)
+        grid.setColumnStretch(1, 1)
+        self.setLayout(column(grid, row(self.continuous, self.from_zero), self._maps, self._write, spacing=8))
+
+    def _export(self, track: Track) -> Export:
+        target, name, body = (
+            self._store.document.find(self.target.currentData()),
+            self.format.currentData(),
+            self.body.currentData(),
+        )
+        world = SAME_AXES if self.world.currentData() == "keep" else track.change_to(target).world
+        as_camera = body == "camera" or (body == "usual" and (track.look or name in ("nerf", "colmap")))
+        own = camera_map(track, target, name) if as_camera else SAME_AXES if body == "keep" else world
+        change = AxisChange.between(track.convention, target, world=world, body=own)
+        return Export(name, target, change, self.continuous.isChecked(), self.from_zero.isChecked())
+
+    def show_track(self, loaded: Loaded) -> None:
+        document, self._loaded = self._store.document, loaded
+        current = self.target.currentData()
+        self.target.set_options(document.names)
+        self.target.show_key(current if current in document.names else document.convention)
+        try:
+            change = self._export(loaded.file.track).change
+            text, tone = (
+                f"World {axis_map_text(change.world)}, body {axis_map_text(change.body)}, lengths × "
+                f"{change.length_ratio:g}.",
+                "muted",
+            )
+        except Refused as refusal:
+            text, tone = str(refusal), "error"
+        self._maps.setText(text)
+        self._maps.set_tone(tone)
+        self._write.setEnabled(tone != "error")
+
+    def _ask(self) -> None:
+        assert self._loaded is not None
+        source, name = Path(self._loaded.link.path), self.format.currentData()
+        suggestion = source.with_name(f"{source.stem}-{self.target.currentData()}{FORMATS[name]}")
+        if path := ask_where_to_save(self, f"Export as {_FORMATS[name]}", suggestion, "All files (*)"):
+            self.write(path)
+
+    def write(self, path: Path) -> None:
+        assert self._loaded is not None
+        track, store = self._loaded.file.track, self._store
+
+        def done(outcome: list[Finding] | Refused) -> None:
+            if isinstance(outcome, Refused):
+                store.notify(Notice(str(outcome), "error"))
+            else:
+                store.notify(
+                    Notice(f"Wrote {counted(len(track), 'pose')} to {path.name}.", findings=tuple(outcome))
+                )
+
+        work: Callable[..., list[Finding]] = partial(
+            export_track, track, Path(self._loaded.link.path), path, self._export(track)
+        )
+        store.assets.start(f"Writing {path.name}", work, done)

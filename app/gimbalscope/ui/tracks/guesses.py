@@ -1,0 +1,181 @@
+"""How the file was read: each guess with its evidence, and the rows themselves."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QCursor
+from PySide6.QtWidgets import QMenu, QTableWidget, QTableWidgetItem, QWidget
+
+from gimbalscope.core import Refused
+from gimbalscope.figures.palette import mix
+from gimbalscope.formats.numbers import true_minus
+from gimbalscope.formats.tracks.columns import EULERS, MATRIX, POSITION, QUATERNION, parse_columns
+from gimbalscope.formats.tracks.reading import Guess, Preview
+from gimbalscope.formats.tracks.report import TITLES
+from gimbalscope.model.tracks import with_role
+from gimbalscope.ui.store import Store
+from gimbalscope.ui.theme import number_font
+from gimbalscope.ui.widgets.basics import Text, column, frame, row
+from gimbalscope.ui.widgets.controls import Chooser, Segments, button
+
+SetOption = Callable[[str, str], object]
+_WORDS = {
+    "body-to-world": "to world",
+    "world-to-body": "from world",
+    "us": "µs",
+    "body": "no camera",
+    "+z": "+Z",
+    "-z": "−Z",
+}
+
+
+class Guesses(QWidget):
+    def __init__(self, store: Store, set_option: SetOption, show_rows: Callable[[], object]) -> None:
+        super().__init__()
+        self._store, self._set, self._show_rows = store, set_option, show_rows
+        self._shown: object = None
+        self._body, self._layout = QWidget(), column()
+        self.setLayout(self._layout)
+
+    def show_guesses(self, guesses: tuple[Guess, ...]) -> None:
+        if self._shown == (shown := (guesses, self._store.document.names)):
+            return
+        self._shown = shown
+        self._body.hide()
+        self._body.deleteLater()
+        self._body = frame(column(*map(self._entry, guesses), spacing=7))
+        self._layout.addWidget(self._body)
+        self._body.show()
+
+    def _control(self, guess: Guess) -> QWidget:
+        choose, title = partial(self._set, guess.name), TITLES[guess.name]
+        if guess.name == "columns":
+            return button(
+                "Change…", self._show_rows, "Click a column's heading to say what it holds", "small"
+            )
+        if guess.name != "convention" and not guess.choices:
+            return Text(guess.used, size=11)
+        options = (
+            self._store.document.names
+            if guess.name == "convention"
+            else {c: _WORDS.get(c, c) for c in guess.choices}
+        )
+        control = (
+            Segments(options)
+            if len(options) <= 3 and guess.name != "rigid_body"
+            else Chooser(self._store, title, options)
+        )
+        control.show_key(guess.used)
+        # Queued, since choosing replaces this very control.
+        control.chosen.connect(lambda key: choose(key), Qt.ConnectionType.QueuedConnection)
+        if isinstance(control, Chooser):
+            control.setMinimumWidth(120)
+        return control
+
+    def _entry(self, guess: Guess) -> QWidget:
+        evidence = Text(
+            true_minus(guess.evidence) if guess.name == "sequence" else guess.evidence,
+            "muted",
+            wrap=True,
+            size=11,
+        )
+        if guess.name == "columns":
+            evidence.setText(
+                f"{guess.used.replace(',-', '').removeprefix('-,').replace(',', ' ')}\n{guess.evidence}"
+            )
+        if not guess.known:
+            evidence.setText(f"Unknown. {evidence.text()}")
+            evidence.set_tone("warning")
+        return frame(
+            column(
+                row(Text(TITLES[guess.name], size=11, bold=True), None, self._control(guess), spacing=0),
+                evidence,
+                spacing=1,
+            )
+        )
+
+
+class RowsPreview(QWidget):
+    """Roles are kept here until they make a whole pose, so that a half-made choice refuses nothing."""
+
+    def __init__(self, store: Store, set_option: SetOption) -> None:
+        super().__init__()
+        self._store, self._set = store, set_option
+        self._preview, self._palette = Preview(), store.palette
+        self.roles: tuple[str, ...] = ()
+        self.table = QTableWidget()
+        self.table.setAccessibleName("First rows")
+        self.table.setFont(number_font(11))
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setShowGrid(False)
+        self.table.verticalHeader().setDefaultSectionSize(20)
+        self.table.horizontalHeader().sectionClicked.connect(self._ask)
+        self._note = Text("", "muted", wrap=True, size=11)
+        self.setLayout(
+            column(frame(column(self._note, margins=(10, 6, 10, 6)), "bar"), self.table, spacing=0)
+        )
+
+    def show_preview(self, preview: Preview) -> None:
+        if (preview, self._store.palette) != (self._preview, self._palette):
+            self._preview, self._palette, self.roles = preview, self._store.palette, preview.roles
+            self._fill()
+            self._say(
+                "Click a column's heading to say what it holds."
+                if preview.roles
+                else "This format fixes what each value is."
+            )
+
+    def _say(self, text: str, tone: str = "muted") -> None:
+        self._note.setText(text)
+        self._note.set_tone(tone)
+
+    def _fill(self) -> None:
+        preview, table, palette = self._preview, self.table, self._palette
+        width = min(max([len(preview.header), *map(len, preview.rows)]), 300)
+        names, roles = ([*parts, *[""] * width][:width] for parts in (preview.header, self.roles))
+        table.setRowCount(len(preview.rows))
+        table.setColumnCount(width)
+        table.setVerticalHeaderLabels(list(map(str, range(len(preview.rows)))))
+        titles = [
+            f"{role or '–'} ▾\n" * bool(self.roles) + (name[-22:] or f"column {c}")
+            for c, (name, role) in enumerate(zip(names, roles, strict=True))
+        ]
+        table.setHorizontalHeaderLabels(titles)
+        for line, cells in enumerate(preview.rows):
+            for place, (cell, role) in enumerate(zip([*cells, *[""] * width], roles, strict=False)):
+                item = QTableWidgetItem(cell[:200])
+                item.setForeground(QColor(palette.text if role or not self.roles else palette.muted))
+                item.setBackground(QColor(mix(palette.canvas, palette.accent, 0.12 * bool(role))))
+                table.setItem(line, place, item)
+        table.resizeColumnsToContents()
+
+    def _ask(self, place: int) -> None:
+        if not self.roles:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for title, role in (("Not used", ""), ("time", "time"), ("name", "name")):
+            menu.addAction(title, partial(self.assign, place, role))
+        for title, roles in {
+            "Position": POSITION,
+            "Quaternion": QUATERNION,
+            "Euler angle": sum(EULERS, ()),
+            "Matrix": MATRIX,
+        }.items():
+            group = menu.addMenu(title)
+            for role in roles:
+                group.addAction(role, partial(self.assign, place, role))
+        menu.popup(QCursor.pos())
+
+    def assign(self, place: int, role: str) -> None:
+        self.roles = with_role(self.roles, place, role)
+        self._fill()
+        text = ",".join(each or "-" for each in self.roles)
+        try:
+            parse_columns(text, [], len(self.roles))
+        except Refused as refusal:
+            self._say(f"Not applied yet. {refusal}", "warning")
+        else:
+            self._say("Applied.")
+            self._set("columns", text)
