@@ -50,9 +50,11 @@ def test_samples(command, name):
     first, motion = expected["first"], expected.get("motion", {})
     assert result["count"] == expected["count"]
     assert command("inspect", path).status == 0
+    # pycolmap leaves a text model's six-digit quaternions unnormalised.
+    within = 1e-6 if "colmap_text" in name else 1e-7
     for end in ("first", "last"):
         assert result[end]["position"] == (
-            pytest.approx(expected[end]["position"], abs=1e-7) if first["position"] else None
+            pytest.approx(expected[end]["position"], abs=within) if first["position"] else None
         )
         turn = expected[end]["quaternion"] or SciPyRotation.from_euler(
             "XYZ", expected[end]["euler_xyz_as_stored"], degrees=True

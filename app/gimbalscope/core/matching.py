@@ -75,11 +75,11 @@ def _lag(a: _Sampler, b: _Sampler, nominal: float) -> float | None:
     def mismatch(lag: float) -> float:
         theirs, known = b.turning(grids[0][some] + lag, window)
         ours, both = turn_a[some], known & known_a[some]
-        return (
-            float(((ours - theirs)[both] ** 2).mean() / (ours[both].var() + 1e-14))
-            if both.sum() > 5
-            else np.inf
-        )
+        if both.sum() <= 5:
+            return np.inf
+        misses = (ours - theirs)[both] ** 2
+        # A glitch in one track must not decide it.
+        return float(np.minimum(misses, np.quantile(misses, 0.95)).mean() / (ours[both].var() + 1e-14))
 
     mask_a, mask_b = known_a.astype(float), known_b.astype(float)
     overlap = _correlation(mask_a, mask_b)

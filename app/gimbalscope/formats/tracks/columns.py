@@ -297,7 +297,7 @@ def _unnamed_rest(layout: Layout, values: Array, dates: list[bool]) -> None:
         or (
             np.isfinite(values[:, c]).any()
             and (steps[:, c] < 0).sum() <= 0.1 * len(steps)
-            and ((steps[:, c] > 0).any() or not len(steps))
+            and ((steps[:, c] > 0).any() or not len(steps) or values[0, c] > 1e15)
         )
         for c, date in enumerate(dates)
     ]

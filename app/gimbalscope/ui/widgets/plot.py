@@ -48,6 +48,8 @@ class Plot(QWidget):
         self._build: Callable[[], Chart] = lambda: Chart("", ())
         self._drawn: Hashable = None
         self._picture, self._area, self._span = QPixmap(), QRectF(), (0.0, 1.0)
+        self._axes, self._y_span = QPixmap(), (0.0, 1.0)
+        self._axes_for: object = None
         self._cursor: float | None = None
         self.chart = self._build()
         self.setAccessibleName(name)
@@ -75,8 +77,15 @@ class Plot(QWidget):
             self._cursor = x
 
     @property
-    def _wanted(self) -> Hashable:
-        return self._key, self._store.palette, self.width(), self.height(), self.devicePixelRatioF()
+    def _wanted(self) -> tuple[Hashable, ...]:
+        return (
+            self._key,
+            self._store.dragging,
+            self._store.palette,
+            self.width(),
+            self.height(),
+            self.devicePixelRatioF(),
+        )
 
     def _pixel_of(self, x: float | None) -> float | None:
         if x is None or (self._logs[0] and x <= 0):
@@ -96,18 +105,35 @@ class Plot(QWidget):
 
     def _draw(self) -> None:
         chart = self.chart = self._build()
+        points = [(self._on_axis(0, curve.x), self._on_axis(1, curve.y)) for curve in chart.curves]
+        # During a drag the axes hold still, which is both calmer and quicker.
+        axes = (*self._wanted[2:], chart.x_range)
+        if axes != self._axes_for or not self._store.dragging:
+            self._draw_axes(chart, points)
+        self._axes_for, self._drawn, self._picture = axes, self._wanted, self._axes.copy()
+        (left, right), (low, high), area = self._span, self._y_span, self._area.translated(0, -_HEADING)
+        with QPainter(self._picture) as painter:
+            painter.setClipRect(area)
+            for curve, (x, y) in zip(chart.curves, points, strict=True):
+                # Qt's wide, smooth lines are slow for a long curve.
+                smooth = len(x) <= 600
+                style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
+                painter.setPen(pg.mkPen(curve.colour, width=1.6 if smooth else 1, style=style))
+                across, down = (x - left) / (right - left), (high - y) / (high - low)
+                across, down = np.clip(across, -1e3, 1e3), np.clip(down, -10, 10)
+                if len(x):
+                    painter.drawPath(
+                        pg.arrayToQPath(
+                            area.left() + across * area.width(), area.top() + down * area.height(), "finite"
+                        )
+                    )
+
+    def _draw_axes(self, chart: Chart, points: list[tuple[np.ndarray, np.ndarray]]) -> None:
         palette, item, font = self._store.palette, self._plot.getPlotItem(), self.font()
         font.setPixelSize(10)
-        item.clear()
         self._plot.setBackground(palette.canvas)
         self._plot.resize(self.width(), self.height() - _HEADING)
-        points = [(self._on_axis(0, curve.x), self._on_axis(1, curve.y)) for curve in chart.curves]
-        for curve, (x, y) in zip(chart.curves, points, strict=True):
-            # Qt's wide, smooth lines are slow for a long curve.
-            smooth = len(x) <= 600
-            style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
-            pen = pg.mkPen(curve.colour, width=1.6 if smooth else 1, style=style)
-            item.addItem(pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=smooth))
         for index, (side, given) in enumerate((("bottom", chart.x_range), ("left", chart.y_range))):
             values = (
                 self._on_axis(index, given) if given else np.concatenate([[], *(p[index] for p in points)])
@@ -137,9 +163,9 @@ class Plot(QWidget):
         item.getAxis("left").setWidth(46)
         item.getAxis("bottom").setHeight(16)
         item.layout.activate()
-        self._picture = self._plot.grab()
+        self._axes = self._plot.grab()
         self._area = item.vb.sceneBoundingRect().translated(0, _HEADING)
-        self._span, self._drawn = tuple(item.vb.viewRange()[0]), self._wanted
+        self._span, self._y_span = map(tuple, item.vb.viewRange())
 
     def _paint_heading(self, painter: QPainter) -> None:
         palette, font, chart = self._store.palette, self.font(), self.chart
