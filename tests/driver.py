@@ -104,7 +104,7 @@ def handle_pixels(view, key, points=None):
 
 
 def picture(view):
-    image = view.grabFramebuffer().convertToFormat(QImage.Format_RGBA8888)
+    image = view.picture().convertToFormat(QImage.Format_RGBA8888)
     return (
         np.frombuffer(image.constBits(), np.uint8)
         .reshape(image.height(), image.width(), 4)[..., :3]

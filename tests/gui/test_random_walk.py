@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton
 from driver import handle_pixels
 from gimbalscope.model import file
 from gimbalscope.model.examples import load_examples
+from gimbalscope.ui.labs.editors import FunctionEditor
 from gimbalscope.ui.widgets.basics import LiveText
 from gimbalscope.ui.widgets.controls import Chooser, Slider
 from gimbalscope.ui.widgets.fields import NumberField
@@ -18,6 +19,7 @@ from support import recorded
 
 STEPS = int(os.environ.get("GIMBALSCOPE_WALK_STEPS", "120"))
 TYPED = ["0", "1", "-1", "90", "0.5", "370", "1e-9", "1e14", "1e300", "pi/2", "-", "oops", "179.9999", "2000"]
+FUNCTIONS = ["1/x", "0", "1", "-x", "exp(x)", "x^99", "1e-200*x", "sin(1e5*x)", "log(x)", "(", "1e50*x^2"]
 PASTES = [case["text"] for case in recorded("pastes.json")["cases"]] + [
     "1 2",
     "0 0 0 0",
@@ -27,12 +29,17 @@ PASTES = [case["text"] for case in recorded("pastes.json")["cases"]] + [
 
 
 def one_step(user, rng):
+    from gimbalscope.ui.widgets.board import Board
+    from gimbalscope.ui.widgets.plot import Plot
     from gimbalscope.ui.widgets.viewport import Viewport
 
-    def any_of(kind):
+    def any_of(*kinds):
         skipped = ("File…", "Copy as", "Add child", "Open", "Export…")  # these open a dialog or a menu
         shown = [
-            w for w in user.window.findChildren(kind) if w.isVisible() and w.accessibleName() not in skipped
+            w
+            for kind in kinds
+            for w in user.window.findChildren(kind)
+            if w.isVisible() and w.accessibleName() not in skipped
         ]
         return rng.choice(shown) if shown else None
 
@@ -41,18 +48,23 @@ def one_step(user, rng):
         + ["click"] * 3
         + ["drag"] * 3
         + ["choose"] * 2
-        + ["slide", "paste", "undo", "example", "new"]
+        + ["slide", "paste", "undo", "example", "new", "function"]
     )
     if action == "type" and (field := any_of(NumberField)):
         user.type(
             field.accessibleName(), rng.choice(TYPED), rng.choice([Qt.Key_Return, Qt.Key_Tab, Qt.Key_Escape])
         )
+    elif action == "function" and (editor := any_of(FunctionEditor)):
+        user.type(editor.title, rng.choice(FUNCTIONS))
     elif action == "click":
         user.click(any_of(QAbstractButton))
     elif action == "drag":
-        view = any_of(Viewport)
-        keys = [handle.key for handle in view.figure().handles]
-        start = rng.choice(list(handle_pixels(view, rng.choice(keys)))) if keys else (20, 20)
+        view = any_of(Viewport, Board, Plot) or user.workspace.current_viewport()
+        start = (rng.uniform(0, view.width()), rng.uniform(0, view.height()))
+        if isinstance(view, Viewport) and (keys := [handle.key for handle in view.figure().handles]):
+            start = rng.choice(list(handle_pixels(view, rng.choice(keys))))
+        elif isinstance(view, Board) and (knobs := view.diagram().knobs):
+            start = view.pixels(rng.choice(knobs).at)
         if 0 < start[0] < view.width() and 0 < start[1] < view.height():
             user.drag(
                 view,

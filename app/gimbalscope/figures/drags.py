@@ -44,6 +44,28 @@ def dragged_point(grab: Grab, pointer: Pixel) -> Vec3:
     return vec3(moved[:3] / moved[3]) if moved[3] > 1e-12 else grab.point
 
 
+def _pointer_ray(grab: Grab, pointer: Pixel) -> tuple[Array, Array]:
+    """The dragged point, and the unit direction in which the viewer looks through it."""
+    here = np.array(dragged_point(grab, pointer))
+    farther = np.linalg.solve(grab.pixel_from_space, (*(_screen(grab, here) + np.array([0, 0, 1e-4])), 1))
+    return here, frame_along(farther[:3] / farther[3] - here)[:, 2]
+
+
+def dragged_level(grab: Grab, pointer: Pixel) -> Vec3:
+    """The grabbed point, moved at its own y. Seen edge-on, it moves only sideways."""
+    here, look = _pointer_ray(grab, pointer)
+    x, _, z = here + look * (grab.point[1] - here[1]) / look[1] if abs(look[1]) > 0.05 else here
+    return float(x), grab.point[1], float(z)
+
+
+def dragged_on_globe(grab: Grab, pointer: Pixel) -> Vec3:
+    """The near side of the unit sphere under the pointer, or the nearest point of its outline."""
+    here, look = _pointer_ray(grab, pointer)
+    across = here - look * (look @ here)
+    reach = math.hypot(*across)
+    return vec3(across / reach if reach >= 1 else across - look * math.sqrt(1 - reach**2))
+
+
 def rounded_for_drag(grab: Grab, point: Vec3) -> Vec3:
     """Drops the digits that are far finer than a pixel."""
     one_pixel = math.dist(dragged_point(grab, (grab.pointer[0] + 1, grab.pointer[1])), grab.point)

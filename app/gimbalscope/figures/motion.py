@@ -197,17 +197,6 @@ class Track(NamedTuple):
     matrix: Array  # now
 
 
-def _sphere(cell: Sketch) -> None:
-    circles = [arc(axis, np.roll(axis, 1), math.tau)[::2] for axis in np.eye(3)]
-    cell.segments(
-        np.vstack(circles),
-        np.vstack([np.roll(circle, -1, axis=0) for circle in circles]),
-        cell.palette.muted,
-        1.0,
-        0.25,
-    )
-
-
 def paths_figure(
     canvas: Canvas, convention: Convention, keys: Sequence[Rotation], tracks: Sequence[Track], *, apart: bool
 ) -> Figure:
@@ -221,7 +210,7 @@ def paths_figure(
     for index, track in enumerate(tracks):
         world = (canvas.cell(stage, index, columns, rows) if apart else stage).within(axes)
         if apart or index == 0:
-            _sphere(world)
+            scenery.wire_sphere(world)
             for number, key in enumerate(keys):
                 world.dot(nose := key.apply(axes[2].tolist()), palette.text, 7)
                 world.label(nose, letter(number), palette.text, away_from=(0, 0, 0), bold=True, gap=5)
@@ -265,7 +254,7 @@ def drift_figure(canvas: Canvas, convention: Convention, matrix: Array, exact: A
 def flown_figure(canvas: Canvas, convention: Convention, pose: Rotation, trail: Sequence[Vec3]) -> Figure:
     world = scenery.posed_stage(canvas.sketch(), convention, -1.22)
     scenery.model(world, convention, pose)
-    _sphere(world)
+    scenery.wire_sphere(world)
     if len(trail) > 1:
         world.line(trail, canvas.palette.accent, 2, 0.8)
     return world.figure

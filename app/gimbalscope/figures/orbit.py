@@ -10,7 +10,7 @@ import numpy as np
 from gimbalscope.core.vectors import Array, Vec3, affine, cross, vec3
 
 # The viewer stands this many radii away, which gives a field of view of about 28°.
-_DISTANCE = 4.0
+DISTANCE = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +34,12 @@ class Orbit:
     def clip_from_stage(self, width: float, height: float) -> Array:
         """OpenGL's clip space."""
         linear = self.eye_axes() / self.radius
-        eye_from_stage = affine(linear, np.array([0, 0, _DISTANCE]) - linear @ self.target)
+        eye_from_stage = affine(linear, np.array([0, 0, DISTANCE]) - linear @ self.target)
         short = min(width, height)
         if self.orthographic:
             gain, depth, w = 1.0, (1 / 200, 0.0), (0, 1)
         else:
-            gain, depth, w = _DISTANCE, (1 - 1e-5, -0.2), (1, 0)
+            gain, depth, w = DISTANCE, (1 - 1e-5, -0.2), (1, 0)
         rows = [[gain * short / width, 0, 0, 0], [0, gain * short / height, 0, 0], [0, 0, *depth], [0, 0, *w]]
         return np.asarray(np.array(rows) @ eye_from_stage)
 

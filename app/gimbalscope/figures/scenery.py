@@ -132,3 +132,14 @@ def turn_sector(
     world.fan([centre, *path], colour, 0.2)
     world.line([path[0], centre, path[-1]], colour, 1.2, 0.7)
     world.curved_arrow(path, colour, head=head)
+
+
+def wire_sphere(cell: Sketch) -> None:
+    circles = [arc(axis, np.roll(axis, 1), math.tau)[::2] for axis in np.eye(3)]
+    cell.segments(
+        np.vstack(circles),
+        np.vstack([np.roll(circle, -1, axis=0) for circle in circles]),
+        cell.palette.muted,
+        1.0,
+        0.25,
+    )

@@ -139,6 +139,7 @@ def remove(document: Document) -> Document:
         motion=map_given(
             document.motion, lambda given: turned(given) if isinstance(given, GivenRotation) else moved(given)
         ),
+        labs=replace(document.labs, pose=turned(document.labs.pose)),
         hierarchy=replace(document.hierarchy, vector=moved(document.hierarchy.vector)),
         explain=replace(document.explain, a=renamed(document.explain.a), b=renamed(document.explain.b)),
     )

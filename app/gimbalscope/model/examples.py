@@ -1,10 +1,25 @@
-"""The shipped examples: .gimbal files whose names begin with their place in the menu."""
+"""The shipped examples: one guided path. A file's name begins with its chapter and its place in that."""
 
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from gimbalscope.core import Refused
 from gimbalscope.model import file
+from gimbalscope.model.document import Document
 from gimbalscope.resources import resource
+
+CHAPTERS = (
+    "Matrices and Vectors",
+    "Rotations",
+    "Motion",
+    "Chance",
+    "Hierarchies",
+    "Logs and Mismatches",
+    "Cameras",
+)
 
 
 def _paths() -> dict[str, Path]:
@@ -22,3 +37,35 @@ def load_example(name: str) -> file.Contents:
     if name not in paths:
         raise Refused("example", f"There is no example {name!r}. Known: {' '.join(paths)}.")
     return file.load(paths[name])
+
+
+class Stop(NamedTuple):
+    name: str
+    chapter: str
+    title: str
+
+
+class _Titled(msgspec.Struct):
+    title: str
+
+
+class _Head(msgspec.Struct):
+    document: _Titled
+
+
+@cache
+def guided_path() -> tuple[Stop, ...]:
+    return tuple(
+        Stop(
+            name,
+            CHAPTERS[int(path.name[0]) - 1],
+            msgspec.json.decode(path.read_bytes(), type=_Head).document.title,
+        )
+        for name, path in _paths().items()
+    )
+
+
+def place_on_path(document: Document) -> int | None:
+    """By its title, so that the place outlasts edits, undo and a restart."""
+    titles = [stop.title for stop in guided_path()] if document.title else []
+    return titles.index(document.title) if document.title in titles else None

@@ -6,7 +6,7 @@ from gimbalscope.core import CONVENTIONS, EulerOrder, Refused
 from gimbalscope.formats.models.asset import MOST_NODES
 from gimbalscope.formats.text.lexer import require_short
 from gimbalscope.formats.values import MatrixRows, rotation_of
-from gimbalscope.model import camera, motion
+from gimbalscope.model import camera, labs, motion
 from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node
 from gimbalscope.model.given_values import map_given
 from gimbalscope.model.scene import place
@@ -37,6 +37,8 @@ def validate(document: Document) -> None:
         _validate_vector(document, vector)
     _validate_scene(document)
     motion.validate(document)
+    labs.validate(document.labs)
+    _validate_rotation(document, document.labs.pose)
     if len(document.tracks) > MOST_TRACKS:
         raise Refused("count", f"At most {MOST_TRACKS} tracks can be shown together. Remove one first.")
     for link in (*document.tracks, *(document.explain.tracks or ())):

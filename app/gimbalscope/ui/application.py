@@ -119,9 +119,7 @@ def run(start: Start) -> int:
         return application.exec()
     window.show()
     while (
-        window.store.assets.tasks
-        or window.workspace.busy
-        or not window.workspace.current_viewport().isValid()
+        window.store.assets.tasks or window.workspace.busy or not window.workspace.current_viewport().ready()
     ):
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     settle_layouts()

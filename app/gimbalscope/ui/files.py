@@ -16,6 +16,7 @@ from gimbalscope.formats.models.asset import Asset
 from gimbalscope.formats.numbers import counted
 from gimbalscope.model import file
 from gimbalscope.model.document import Document, Link, ModelLink
+from gimbalscope.model.examples import guided_path, load_example, place_on_path
 from gimbalscope.model.importing import import_scene
 from gimbalscope.model.links import load_model
 from gimbalscope.model.validation import validate
@@ -45,6 +46,7 @@ def _is_document(path: Path) -> bool:
 class Files:
     def __init__(self, store: Store, window: QWidget, places: Places, recovery: Recovery | None) -> None:
         self._store, self._window, self._places, self.recovery = store, window, places, recovery
+        store.path_step_requested.connect(self.walk_path)
 
     def adopt(self, label: str, contents: file.Contents, path: Path | None = None) -> None:
         """Undo brings the earlier document back; its unsaved changes are also set aside on disk."""
@@ -58,6 +60,15 @@ class Files:
         old = self._store.document
         fresh = Document(old.convention, conventions=old.conventions)
         self.adopt("New", file.Contents(place=self._places.place, document=fresh))
+
+    def open_example(self, index: int) -> None:
+        self.adopt("Open example", load_example(guided_path()[index].name))
+
+    def walk_path(self, step: int) -> None:
+        """From any document that is not on the path, to its start."""
+        place = place_on_path(self._store.document)
+        if 0 <= (index := 0 if place is None else place + step) < len(guided_path()):
+            self.open_example(index)
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
         """A model or a track is read in the background; a notice says how that ended."""

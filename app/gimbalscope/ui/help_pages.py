@@ -29,6 +29,7 @@ _CONTROLS = {
         ("Ctrl+C", "Copy the pose as this engine's code"),
         ("Ctrl+Z; Ctrl+Shift+Z", "Undo; redo"),
         ("Ctrl+1, Ctrl+2, …", "Go to a workspace"),
+        ("Ctrl+PgDown; Ctrl+PgUp", "The next example; the one before"),
         ("Ctrl+K; Ctrl+R", "Choose the convention; degrees or radians"),
         ("Ctrl+[; Ctrl+]", "Show or hide the side panels"),
     ),

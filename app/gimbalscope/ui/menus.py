@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from gimbalscope.formats.writers import WRITERS
 from gimbalscope.model import rotation
-from gimbalscope.model.examples import load_examples
+from gimbalscope.model.examples import CHAPTERS, guided_path, place_on_path
 from gimbalscope.ui import help_pages, pictures, theme
+from gimbalscope.ui.recovery import is_example
 from gimbalscope.ui.workspaces import WORKSPACES
 
 if TYPE_CHECKING:
@@ -80,7 +81,16 @@ def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | 
             Command("Choose &Convention", lambda: window.convention.showPopup(), "Ctrl+K"),
             _filled_when_shown(window, "&Theme", _fill_themes),
         ],
-        "E&xamples": [],
+        "E&xamples": [
+            Command("&Start the Guided Path", partial(files.open_example, 0)),
+            Command("&Next Example", partial(files.walk_path, 1), "Ctrl+PgDown"),
+            Command("&Previous Example", partial(files.walk_path, -1), "Ctrl+PgUp"),
+            None,
+            *(
+                _filled_when_shown(window, f"&{number}  {chapter}", partial(_fill_chapter, chapter))
+                for number, chapter in enumerate(CHAPTERS, 1)
+            ),
+        ],
         "&Help": [
             Command("&Mouse and Keys", lambda: help_pages.show_controls(window), "F1"),
             Command("&About Gimbalscope", lambda: help_pages.show_about(window)),
@@ -90,7 +100,7 @@ def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | 
 
 def fill(bar: QMenuBar, window: MainWindow) -> None:
     for title, entries in _commands(window).items():
-        menu = QMenu(title, window) if entries else _filled_when_shown(window, title, _fill_examples)
+        menu = QMenu(title, window)
         bar.addMenu(menu)
         for entry in entries:
             if entry is None:
@@ -133,16 +143,12 @@ def copy_menu(window: MainWindow) -> QMenu:
     return menu
 
 
-def _fill_examples(menu: QMenu, window: MainWindow) -> None:
-    examples = load_examples().values()
-    for workspace in WORKSPACES:
-        menu.addAction(workspace.capitalize()).setEnabled(False)
-        for example in examples:
-            if example.place.workspace == workspace:
-                _add(
-                    menu, f"   {example.document.title}", partial(window.files.adopt, "Open example", example)
-                )
-        menu.addSeparator()
+def _fill_chapter(chapter: str, menu: QMenu, window: MainWindow) -> None:
+    for index, stop in enumerate(guided_path()):
+        if stop.chapter == chapter:
+            action = _add(menu, stop.title, partial(window.files.open_example, index))
+            action.setCheckable(True)
+            action.setChecked(index == place_on_path(window.store.document))
 
 
 def _fill_earlier(menu: QMenu, window: MainWindow) -> None:
@@ -150,7 +156,7 @@ def _fill_earlier(menu: QMenu, window: MainWindow) -> None:
     for path in paths:
         _add(
             menu,
-            path.stem.rpartition(" ")[0].replace(".", ":"),
+            path.stem.rpartition(" ")[0].replace(".", ":") + ", an example" * is_example(path),
             partial(window.files.open, path, as_copy=True),
         )
     if not paths:

@@ -1,12 +1,14 @@
 """A workspace of several pages, each with editors, a view and findings of its own, built when first shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gimbalscope.core import Pose, Refused
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import Part, bar, column, frame, rule
+from gimbalscope.ui.widgets.chapter_tabs import ChapterTabs
 from gimbalscope.ui.widgets.controls import Segments
 from gimbalscope.ui.workspace import Workspace
 
@@ -50,20 +52,32 @@ class Page:
         raise Refused("no-pose", "This page shows no pose.")
 
 
+def loaded_late(module: str, name: str) -> Callable[[Store], Page]:
+    """Some pages need pyqtgraph, which is slow to load."""
+    return lambda store: getattr(import_module(f"gimbalscope.ui.{module}"), name)(store)
+
+
 class PagedWorkspace(Workspace):
     def __init__(
-        self, store: Store, pages: Mapping[str, tuple[str, Callable[[Store], Page]]], widths: tuple[int, int]
+        self,
+        store: Store,
+        pages: Mapping[str, tuple[str, Callable[[Store], Page]]],
+        widths: tuple[int, int],
+        chapters: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
+        """With `chapters`, their titles are the tabs, and a chapter's pages are chosen over the editors."""
         super().__init__(store)
         self._makers = pages
         self.pages: dict[str, Page] = {}
-        self.tabs = Segments({key: title for key, (title, _) in pages.items()})
+        titles = {key: title for key, (title, _) in pages.items()}
+        self.tabs = ChapterTabs(chapters, titles) if chapters else Segments(titles)
         self.tabs.chosen.connect(self.show_view)
         self._holders: tuple[QBoxLayout, ...] = (column(), column(), column())
         left, middle, right = self._holders
         centre = column(bar(self.tabs, None), rule(), middle, spacing=0)
         centre.setStretch(2, 1)
-        self.assemble((left,), frame(centre), (right,), widths)
+        above = (self.tabs.pages,) if isinstance(self.tabs, ChapterTabs) else ()
+        self.assemble((*above, left), frame(centre), (right,), widths)
 
     @property
     def page(self) -> Page:
@@ -87,7 +101,7 @@ class PagedWorkspace(Workspace):
         self.page.refresh()  # a view may draw as soon as it is shown
         for part in self.page.parts:
             part.show()
-        (self.page.keys_go_to or self.current_viewport()).setFocus()
+        (self.page.keys_go_to or self.current_viewport().widget).setFocus()
         self.store.view_changed.emit()
 
     @property

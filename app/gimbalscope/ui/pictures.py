@@ -14,7 +14,7 @@ from gimbalscope.render.context import offscreen
 from gimbalscope.ui.dialogs import ask_where_to_save
 from gimbalscope.ui.scene import shown_model
 from gimbalscope.ui.store import Notice, Store
-from gimbalscope.ui.widgets.viewport import Viewport
+from gimbalscope.ui.widgets.view import View
 
 
 def save(image: QImage, path: Path) -> None:
@@ -27,9 +27,9 @@ def save(image: QImage, path: Path) -> None:
     write_atomically(path, bytes(buffer.data().data()))
 
 
-def save_with_dialog(store: Store, viewport: Viewport) -> None:
-    image = viewport.grabFramebuffer()
-    if path := ask_where_to_save(viewport, "Save Picture", Path("view.png"), "Pictures (*.png *.jpg)"):
+def save_with_dialog(store: Store, view: View) -> None:
+    image = view.picture()
+    if path := ask_where_to_save(view.widget, "Save Picture", Path("view.png"), "Pictures (*.png *.jpg)"):
         try:
             save(image, path)
         except Refused as refusal:

@@ -11,10 +11,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from gimbalscope.core import Refused
 from gimbalscope.formats.files import write_atomically
 from gimbalscope.model import file
+from gimbalscope.model.examples import place_on_path
 from gimbalscope.ui.store import Notice, Source, Store
 
 _DELAY_MS = 300
 _EARLIER_KEPT = 20
+_EXAMPLE = "-example"
 
 
 class Places(Protocol):
@@ -104,13 +106,20 @@ class Recovery(QObject):
         if not self._store.modified:
             return None
         contents = file.Contents(place=self._places.place, document=self._store.document)
+        # Examples are counted apart, or else one walk along the path would push out all of the user's own
+        # work.
+        example = place_on_path(contents.document) is not None
         try:
-            file.save(self._folder / "earlier" / f"{_stamp()}{file.SUFFIX}", contents)
-            for old in self.earlier()[_EARLIER_KEPT:]:
+            file.save(self._folder / "earlier" / f"{_stamp()}{_EXAMPLE * example}{file.SUFFIX}", contents)
+            for old in [path for path in self.earlier() if is_example(path) == example][_EARLIER_KEPT:]:
                 old.unlink()
         except (Refused, OSError) as failure:
             return str(failure)
         return None
+
+
+def is_example(path: Path) -> bool:
+    return path.stem.endswith(_EXAMPLE)
 
 
 def _stamp() -> str:

@@ -82,6 +82,7 @@ class Store(QObject):
     view_changed = Signal()  # something outside the document: a selection, the playhead, a file that arrived
     redraw_needed = Signal()
     notice_changed = Signal()
+    path_step_requested = Signal(int)  # to the next example, or the one before
     workspace_requested = Signal(str, str)  # a workspace, and any view of it
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -51,6 +51,12 @@ def apply_palette(window: QWidget, palette: Palette) -> None:
     window.setStyleSheet(sheet.substitute(asdict(palette), selected=selected, faint=faint, **washes, **axes))
 
 
+def translucent(colour: str, alpha: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(alpha)
+    return result
+
+
 @cache
 def number_font(pixels: int = 12) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)

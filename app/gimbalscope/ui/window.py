@@ -135,7 +135,7 @@ class MainWindow(QMainWindow):
         self._rail[name].setChecked(True)
         if view:
             self.workspace.show_view(view)
-        self.workspace.current_viewport().setFocus()
+        self.workspace.current_viewport().widget.setFocus()
         self.store.changed.emit()
 
     @property

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
-from gimbalscope.core import Pose
+from gimbalscope.core import Pose, Refused
 from gimbalscope.core.axis_change import Role
 from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui import pictures
@@ -16,6 +16,7 @@ from gimbalscope.ui.widgets.basics import Part, column, frame, panel, settle_lay
 from gimbalscope.ui.widgets.caption import Caption
 from gimbalscope.ui.widgets.cards import FindingCards, NoticeCard
 from gimbalscope.ui.widgets.convention_editor import ConventionEditor
+from gimbalscope.ui.widgets.view import View, views_in
 from gimbalscope.ui.widgets.viewport import AXIS_VIEWS, Viewport
 
 
@@ -53,8 +54,9 @@ class Workspace(QSplitter):
         self.refresh()
 
     def adopt_viewports(self, view: QWidget) -> None:
-        for viewport in view.findChildren(Viewport):
-            viewport.menu_requested.connect(self._show_menu)
+        for each in views_in(view):
+            each.widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            each.widget.customContextMenuRequested.connect(partial(self._show_menu, each))
 
     def refresh(self) -> None:
         """Recomputes everything that it shows from the store."""
@@ -67,6 +69,14 @@ class Workspace(QSplitter):
     def pose(self) -> Pose:
         """What Copy copies, in the convention in view. Raises `Refused` if there is none."""
         raise NotImplementedError
+
+    @property
+    def has_pose(self) -> bool:
+        try:
+            self.pose()
+        except Refused:
+            return False
+        return True
 
     @property
     def busy(self) -> bool:
@@ -88,9 +98,9 @@ class Workspace(QSplitter):
     def show_view(self, view: str) -> None:
         """Workspaces with several views take a name here; an unknown one changes nothing."""
 
-    def current_viewport(self) -> Viewport:
-        shown = [viewport for viewport in self.findChildren(Viewport) if viewport.isVisibleTo(self)]
-        return next((viewport for viewport in shown if viewport.hasFocus()), shown[0])
+    def current_viewport(self) -> View:
+        shown = [view for view in views_in(self) if view.widget.isVisibleTo(self)]
+        return next((view for view in shown if view.widget.hasFocus()), shown[0])
 
     def _refresh_if_shown(self) -> None:
         if not self.isHidden():
@@ -102,10 +112,12 @@ class Workspace(QSplitter):
     def showEvent(self, event: QShowEvent, /) -> None:
         self.refresh()
 
-    def _show_menu(self, viewport: Viewport, at: QPoint) -> None:
+    def _show_menu(self, view: View, at: QPoint) -> None:
+        if self.store.dragging:
+            return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if viewer := viewport.viewer:
+        if isinstance(view, Viewport) and (viewer := view.viewer):
             menu.addAction("Frame All\tF", viewer.frame_all)
             for title, (key, side) in AXIS_VIEWS.items():
                 menu.addAction(
@@ -113,14 +125,12 @@ class Workspace(QSplitter):
                 )
             menu.addSeparator()
         for index, destination in enumerate(DESTINATIONS):
-            if destination.workspace != self.name:
+            if destination.workspace != self.name and self.has_pose:
                 menu.addAction(f"Send to {destination.title}", partial(self.send, index))
         menu.addSeparator()
-        menu.addAction("Save Picture…", lambda: pictures.save_with_dialog(self.store, viewport))
-        menu.addAction(
-            "Copy Picture", lambda: QGuiApplication.clipboard().setImage(viewport.grabFramebuffer())
-        )
-        menu.popup(at)
+        menu.addAction("Save Picture…", lambda: pictures.save_with_dialog(self.store, view))
+        menu.addAction("Copy Picture", lambda: QGuiApplication.clipboard().setImage(view.picture()))
+        menu.popup(view.widget.mapToGlobal(at))
 
     def send(self, index: int) -> None:
         destination = DESTINATIONS[index]

@@ -7,4 +7,5 @@ WORKSPACES = {
     "camera": "Which pixel does this point land on, and why is it not visible?",
     "tracks": "What is wrong with this pose log or camera set?",
     "explain": "Why do these two disagree, and what fixes it?",
+    "labs": "How does the underlying mathematics work?",
 }

@@ -17,13 +17,12 @@ from gimbalscope.ui.motion.parts import (
     SettingEditor,
     VectorEditor,
     direction_drag,
-    hint,
     point_drag,
 )
 from gimbalscope.ui.paged import Page
 from gimbalscope.ui.pasting import paste_point, paste_pose
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.widgets.basics import Numbers, bar, row
+from gimbalscope.ui.widgets.basics import Numbers, bar, hint, row
 from gimbalscope.ui.widgets.cards import FindingCards
 from gimbalscope.ui.widgets.controls import button, toggle
 from gimbalscope.ui.widgets.given_editor import GivenEditor

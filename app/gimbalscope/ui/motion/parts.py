@@ -149,9 +149,3 @@ def point_drag(store: Store, grab: Grab) -> Drag:
         "Move a point",
         lambda d: motion.set_vector(d, grab.key, rounded_for_drag(grab, dragged_point(grab, pointer))),
     )
-
-
-def hint(text: str) -> Text:
-    label = Text(text, "muted", wrap=True, size=11)
-    label.setAlignment(Qt.AlignmentFlag.AlignTop)
-    return label

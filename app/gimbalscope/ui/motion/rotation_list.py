@@ -1,11 +1,8 @@
 """A reorderable list of rotations, over the editors of the selected one."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gimbalscope.formats.numbers import angles_text
 from gimbalscope.model import motion
@@ -13,41 +10,21 @@ from gimbalscope.model.document import Document, GivenRotation
 from gimbalscope.model.forms import forms_of
 from gimbalscope.ui.pasting import paste_pose
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import Text, column, row, section
 from gimbalscope.ui.widgets.controls import Segments, button
 from gimbalscope.ui.widgets.given_editor import GivenEditor
-
-
-class _Rows(QListWidget):
-    """A dragged row moves at once, so the picture follows the pointer."""
-
-    def __init__(self, store: Store, move: Callable[[int], None]) -> None:
-        super().__init__()
-        self._store, self._move, self._gesture = store, move, object()
-
-    def mousePressEvent(self, event: QMouseEvent, /) -> None:
-        self._gesture = object()
-        super().mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
-        over = self.indexAt(event.position().toPoint()).row()
-        if event.buttons() & Qt.MouseButton.LeftButton and over not in (-1, self.currentRow()):
-            with self._store.gesture(self._gesture):
-                self._move(over)
+from gimbalscope.ui.widgets.ordered_list import OrderedList
 
 
 class RotationList(QWidget):
     def __init__(self, store: Store, name: motion.Listed, title: str) -> None:
         super().__init__()
-        self._store, self._name, self._count, self.index = store, name, 0, 0
-        self.rows = _Rows(store, self._move)
-        self.rows.setObjectName("list")
-        self.rows.setAccessibleName(title)
-        self.rows.setFont(number_font(11))
-        self.rows.setFixedHeight(96)
-        self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.rows.currentRowChanged.connect(self._select)
+        self._store, self._name = store, name
+        self.rows = OrderedList(
+            store,
+            title,
+            lambda old, new: store.edit("Reorder", lambda d: motion.move_item(d, name, old, new)),
+        )
         self.editor = GivenEditor(
             store, lambda given: store.edit("Edit rotation", partial(self._set, rotation=given))
         )
@@ -56,8 +33,7 @@ class RotationList(QWidget):
             lambda key: store.edit("Change axes", partial(self._set, local=key == "local"))
         )
         tools = (
-            button("Up", lambda: self._move(self.index - 1), "Move it earlier; or drag its row", "small"),
-            button("Down", lambda: self._move(self.index + 1), "Move it later", "small"),
+            *self.rows.buttons,
             button(
                 "Add", lambda: store.edit_or_tell("Add", lambda d: motion.add_item(d, name)), look="small"
             ),
@@ -77,16 +53,9 @@ class RotationList(QWidget):
     def _set(self, document: Document, **fields: object) -> Document:
         return motion.set_item(document, self._name, self.index, **fields)
 
-    def _select(self, index: int) -> None:
-        self.index = max(index, 0)
-        self._store.view_changed.emit()
-
-    def _move(self, to: int) -> None:
-        index, self.index = self.index, min(max(to, 0), self._count - 1)
-        self._store.edit(
-            "Reorder", lambda document: motion.move_item(document, self._name, index, self.index)
-        )
-        self._store.view_changed.emit()
+    @property
+    def index(self) -> int:
+        return self.rows.index
 
     def paste(self, text: str) -> bool:
         index = self.index
@@ -101,12 +70,7 @@ class RotationList(QWidget):
     def refresh(self) -> None:
         document = self._store.document
         items = motion.items(document, self._name)
-        self.index = len(items) - 1 if len(items) == self._count + 1 else min(self.index, len(items) - 1)
-        self.rows.blockSignals(True)
-        if len(items) != self._count:
-            self.rows.clear()
-            self.rows.addItems([""] * len(items))
-        self._count = len(items)
+        texts = []
         for index, item in enumerate(items):
             angles = (
                 angles_text(forms_of(document, item.rotation).euler_deg, self._store.radians)
@@ -114,8 +78,7 @@ class RotationList(QWidget):
                 .replace(".00)", ")")
             )
             about = "" if self._name == "keys" else " local" if item.local else " world"
-            self.rows.item(index).setText(f"{motion.letter(index)}{about} {angles}")
-        self.rows.setCurrentRow(self.index)
-        self.rows.blockSignals(False)
+            texts.append(f"{motion.letter(index)}{about} {angles}")
+        self.rows.show_rows(texts)
         self.axes.show_key("local" if items[self.index].local else "world")
         self.editor.show_given(items[self.index].rotation)

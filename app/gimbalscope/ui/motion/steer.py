@@ -22,11 +22,11 @@ from gimbalscope.model import camera, motion, motion_operations, rotation
 from gimbalscope.model.document import GivenRotation
 from gimbalscope.model.forms import forms_of
 from gimbalscope.ui.motion.joystick import JoystickPad
-from gimbalscope.ui.motion.parts import OperationCards, SettingEditor, hint
+from gimbalscope.ui.motion.parts import OperationCards, SettingEditor
 from gimbalscope.ui.paged import Page
 from gimbalscope.ui.scene import scene_props
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.widgets.basics import Part, Text, bar, column, frame, row, rule, section
+from gimbalscope.ui.widgets.basics import Part, Text, bar, column, frame, hint, row, rule, section
 from gimbalscope.ui.widgets.cards import FindingCards
 from gimbalscope.ui.widgets.controls import Segments, button, toggle
 from gimbalscope.ui.widgets.fields import FieldGroup, NumberField

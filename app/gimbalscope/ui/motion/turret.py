@@ -10,10 +10,10 @@ from gimbalscope.core import Pose, Rotation, aiming
 from gimbalscope.figures import motion as figures
 from gimbalscope.model import motion_operations
 from gimbalscope.ui.motion.aim import paste_vector
-from gimbalscope.ui.motion.parts import OperationCards, SettingEditor, VectorEditor, direction_drag, hint
+from gimbalscope.ui.motion.parts import OperationCards, SettingEditor, VectorEditor, direction_drag
 from gimbalscope.ui.paged import Page
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.widgets.basics import bar, rule, section
+from gimbalscope.ui.widgets.basics import bar, hint, rule, section
 from gimbalscope.ui.widgets.cards import FindingCards
 from gimbalscope.ui.widgets.controls import Segments, button, toggle
 from gimbalscope.ui.widgets.player import Ticker

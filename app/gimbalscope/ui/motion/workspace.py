@@ -1,24 +1,15 @@
-from collections.abc import Callable
-from importlib import import_module
-
-from gimbalscope.ui.paged import Page, PagedWorkspace
+from gimbalscope.ui.paged import PagedWorkspace, loaded_late
 from gimbalscope.ui.store import Store
 
-
-def _loaded_late(module: str, name: str) -> Callable[[Store], Page]:
-    """Some pages need pyqtgraph, which is slow to load."""
-    return lambda store: getattr(import_module(f"gimbalscope.ui.motion.{module}"), name)(store)
-
-
 _PAGES = {
-    "compose": ("Compose", _loaded_late("compose", "ComposePage")),
-    "from-to": ("From-to", _loaded_late("aim", "FromToPage")),
-    "look": ("Look", _loaded_late("aim", "LookPage")),
-    "turret": ("Turret", _loaded_late("turret", "TurretPage")),
-    "orbit": ("Orbit", _loaded_late("aim", "OrbitPage")),
-    "interpolate": ("Interpolate", _loaded_late("interpolate", "InterpolatePage")),
-    "cost": ("Cost", _loaded_late("cost", "CostPage")),
-    "steer": ("Steer", _loaded_late("steer", "SteerPage")),
+    "compose": ("Compose", loaded_late("motion.compose", "ComposePage")),
+    "from-to": ("From-to", loaded_late("motion.aim", "FromToPage")),
+    "look": ("Look", loaded_late("motion.aim", "LookPage")),
+    "turret": ("Turret", loaded_late("motion.turret", "TurretPage")),
+    "orbit": ("Orbit", loaded_late("motion.aim", "OrbitPage")),
+    "interpolate": ("Interpolate", loaded_late("motion.interpolate", "InterpolatePage")),
+    "cost": ("Cost", loaded_late("motion.cost", "CostPage")),
+    "steer": ("Steer", loaded_late("motion.steer", "SteerPage")),
 }
 
 

@@ -124,6 +124,12 @@ class Text(QLabel):
         self.setHidden(not text)
 
 
+def hint(text: str) -> Text:
+    label = Text(text, "muted", wrap=True, size=11)
+    label.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return label
+
+
 class LiveText(QWidget):
     """Text that changes every frame. A bare label would have its whole panel laid out again each time."""
 

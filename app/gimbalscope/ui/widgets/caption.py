@@ -1,9 +1,11 @@
 """The document's title and caption, above the views."""
 
+from functools import partial
+
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from gimbalscope.model.examples import guided_path, place_on_path
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import Text, column, row
 from gimbalscope.ui.widgets.controls import IconButton
@@ -17,13 +19,15 @@ class Caption(QFrame):
         self._store = store
         self.setObjectName("caption")
         self._title, self._body = Text(bold=True, wrap=True), Text(wrap=True)
-        layout = row(column(self._title, self._body, spacing=2), margins=(12, 8, 6, 8))
-        layout.setStretch(0, 1)
-        layout.addWidget(
-            IconButton(store, "close", "Remove the caption", self._remove),
-            alignment=Qt.AlignmentFlag.AlignTop,
+        self._place = Text("", "muted", size=11)
+        self._back, self._on = (
+            IconButton(store, icon, tip, partial(store.path_step_requested.emit, step))
+            for icon, tip, step in (("left", "Previous example", -1), ("right", "Next example", 1))
         )
-        self.setLayout(layout)
+        close = IconButton(store, "close", "Remove the caption", self._remove)
+        heading = row(self._title, self._back, self._place, self._on, close, spacing=2)
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self._body, spacing=0, margins=(12, 4, 6, 8)))
         store.changed.connect(self._refresh)
         self._refresh()
 
@@ -32,7 +36,14 @@ class Caption(QFrame):
 
     def _refresh(self) -> None:
         document = self._store.document
-        self._title.show_text(document.title[:100])
+        place = place_on_path(document)
+        for part in (self._back, self._place, self._on):
+            part.setHidden(place is None)
+        if place is not None:
+            self._place.setText(f"{place + 1} of {len(guided_path())}")
+            self._back.setEnabled(place > 0)
+            self._on.setEnabled(place + 1 < len(guided_path()))
+        self._title.setText(document.title[:100])
         self._body.setText(document.caption[: self._LONGEST] + "…" * (len(document.caption) > self._LONGEST))
         if self.parentWidget() is not None or not document.caption:
             self.setVisible(bool(document.caption))

@@ -8,10 +8,12 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gimbalscope.figures.palette import Palette
 from gimbalscope.ui.store import Store
+from gimbalscope.ui.theme import translucent
 
 _HEADING = 20
 Span = tuple[float, float]
@@ -23,6 +25,7 @@ class Curve(NamedTuple):
     colour: str
     name: str = ""
     dashed: bool = False
+    margin: ArrayLike | None = None  # shades this far above and below
 
 
 class Chart(NamedTuple):
@@ -35,6 +38,16 @@ class Chart(NamedTuple):
 
 def _power_text(exponent: float) -> str:
     return f"{10.0**exponent:g}" if -3 <= exponent <= 4 else f"1e{exponent:.0f}"
+
+
+def style_axis(axis: pg.AxisItem, palette: Palette, font: QFont, density: float) -> None:
+    font.setPixelSize(10)
+    axis.setPen(palette.border)
+    axis.setTextPen(palette.muted)
+    axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1)
+    axis.setTickDensity(density)
+    axis.setGrid(150)
+    axis.setZValue(-1000)
 
 
 class Plot(QWidget):
@@ -51,7 +64,7 @@ class Plot(QWidget):
         self._axes, self._y_span = QPixmap(), (0.0, 1.0)
         self._axes_for: object = None
         self._cursor: float | None = None
-        self.chart = self._build()
+        self.chart, self._gesture = self._build(), object()
         self.setAccessibleName(name)
         self.setMinimumSize(120, 70)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -122,6 +135,14 @@ class Plot(QWidget):
                 painter.setPen(pg.mkPen(curve.colour, width=1.6 if smooth else 1, style=style))
                 across, down = (x - left) / (right - left), (high - y) / (high - low)
                 across, down = np.clip(across, -1e3, 1e3), np.clip(down, -10, 10)
+                if curve.margin is not None:
+                    reach = np.asarray(curve.margin) / (high - low)
+                    edge = np.clip(np.append(down - reach, (down + reach)[::-1]), -10, 10)
+                    band = pg.arrayToQPath(
+                        area.left() + np.append(across, across[::-1]) * area.width(),
+                        area.top() + edge * area.height(),
+                    )
+                    painter.fillPath(band, translucent(curve.colour, 0.22))
                 if len(x):
                     painter.drawPath(
                         pg.arrayToQPath(
@@ -130,8 +151,7 @@ class Plot(QWidget):
                     )
 
     def _draw_axes(self, chart: Chart, points: list[tuple[np.ndarray, np.ndarray]]) -> None:
-        palette, item, font = self._store.palette, self._plot.getPlotItem(), self.font()
-        font.setPixelSize(10)
+        palette, item = self._store.palette, self._plot.getPlotItem()
         self._plot.setBackground(palette.canvas)
         self._plot.resize(self.width(), self.height() - _HEADING)
         for index, (side, given) in enumerate((("bottom", chart.x_range), ("left", chart.y_range))):
@@ -144,12 +164,7 @@ class Plot(QWidget):
                 low, high = low - max(1, 1e-6 * abs(low)), high + max(1, 1e-6 * abs(high))
             (item.setYRange if index else item.setXRange)(low, high, padding=0.07 * index)
             axis = item.getAxis(side)
-            axis.setPen(palette.border)
-            axis.setTextPen(palette.muted)
-            axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1)
-            axis.setTickDensity(1.0 if index else 0.55)
-            axis.setGrid(150)
-            axis.setZValue(-1000)
+            style_axis(axis, palette, self.font(), 1.0 if index else 0.55)
             if self._logs[index]:
                 powers = range(math.ceil(low), math.floor(high) + 1, 1 + int((high - low) / 6))
                 marks = [(power, _power_text(power)) for power in powers]
@@ -191,6 +206,8 @@ class Plot(QWidget):
             painter.setPen(QColor(colour))
             painter.drawText(QPointF(x, 16), text)
             x += width + 10
+        font.setBold(False)
+        painter.setFont(font)
         if x + painter.fontMetrics().horizontalAdvance(chart.x_unit) + 12 < self.width():
             painter.setPen(QColor(palette.muted))
             painter.drawText(
@@ -209,12 +226,13 @@ class Plot(QWidget):
                 painter.drawLine(round(x), round(self._area.top()), round(x), round(self._area.bottom()))
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        self._gesture = object()
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            self._store.dragging = True
-            self.scrubbed.emit(self._x_at(event.position().x()))
+            with self._store.gesture(self._gesture, dragging=True):
+                self.scrubbed.emit(self._x_at(event.position().x()))
 
     def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
         self._store.end_drag()

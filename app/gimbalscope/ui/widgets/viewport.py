@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import (
-    QContextMenuEvent,
+    QImage,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -22,6 +22,7 @@ from gimbalscope.figures.sketch import Canvas
 from gimbalscope.render.renderer import Renderer
 from gimbalscope.ui.scene import shown_model
 from gimbalscope.ui.store import Store
+from gimbalscope.ui.widgets.view import View
 
 # Takes the pointer, and whether to snap.
 Drag = Callable[[Pixel, bool], object]
@@ -62,10 +63,9 @@ class Viewer(QObject):
         self.set_orbit(self._frame_all(self.orbit) if self._frame_all else self.home)
 
 
-class Viewport(QOpenGLWidget):
+class Viewport(QOpenGLWidget, View):
     """Redraws only when told to, and builds its figure only when it draws."""
 
-    menu_requested = Signal(object, object)  # this viewport, and a global position
     clicked = Signal(object)  # a pixel, pressed and released beside every handle
 
     def __init__(
@@ -109,6 +109,12 @@ class Viewport(QOpenGLWidget):
         if self._figure is None or (self._figure.width, self._figure.height) != (self.width(), self.height()):
             self._figure = self._build(self.canvas())
         return self._figure
+
+    def picture(self) -> QImage:
+        return self.grabFramebuffer()
+
+    def ready(self) -> bool:
+        return self.isValid()
 
     def initializeGL(self) -> None:
         self._renderer = Renderer()
@@ -238,10 +244,6 @@ class Viewport(QOpenGLWidget):
             self.viewer.set_orbit(self.viewer.home)
         else:
             super().keyPressEvent(event)
-
-    def contextMenuEvent(self, event: QContextMenuEvent, /) -> None:
-        if not self._drag:
-            self.menu_requested.emit(self, event.globalPos())
 
 
 def _pans(event: QMouseEvent | QWheelEvent) -> bool:

@@ -1,0 +1,1 @@
+"""The mathematics of the labs. It works on plain numbers, and knows no engine."""

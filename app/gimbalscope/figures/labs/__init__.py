@@ -1,0 +1,1 @@
+"""The labs' diagrams and figures."""
