@@ -1,10 +1,11 @@
+import subprocess
 import sys
-from importlib import import_module
 
-NAMES = ("core", "hierarchy", "tracks", "frames", "explain")
+NAMES = ("core", "start", "frames", "memory", "hierarchy", "tracks", "explain")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No benchmark called {', '.join(unknown)}. Known: {' '.join(NAMES)}")
 for name in sys.argv[1:] or NAMES:
-    print(f"\n== {name}")
-    import_module(f"benchmarks.{name}").run()
+    print(f"\n== {name}", flush=True)
+    # A process for each, since Qt starts only once, and memory must be counted from nothing.
+    subprocess.run([sys.executable, "-c", f"import benchmarks.{name} as b; b.run()"], check=True)

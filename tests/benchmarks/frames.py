@@ -1,6 +1,7 @@
 """A frame while dragging, from the mouse event to the swap, against an empty OpenGL window."""
 
 import math
+import os
 import random
 import statistics
 import tempfile
@@ -14,9 +15,11 @@ from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import QApplication
 
 import virtual_display
+from benchmarks import pyqtgraph_rings
 from benchmarks.tracks import write_log
-from gimbalscope.core.vectors import transform_points
+from driver import handle_pixels
 from gimbalscope.formats.values import EulerAngles
+from gimbalscope.model import rotation
 from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node, Scene, TrackLink
 from gimbalscope.model.links import link_to
 from gimbalscope.render.context import offscreen, request_opengl
@@ -35,15 +38,17 @@ class Empty(QOpenGLWidget):
 
 
 def frame_time(view, step):
-    swaps, times = QSignalSpy(view.frameSwapped), []
+    """A flat canvas has no swap to wait for: it is on the screen once the events are done."""
+    swaps, times = QSignalSpy(view.frameSwapped) if isinstance(view, QOpenGLWidget) else None, []
     for frame in range(FRAMES):
-        before, start = swaps.count(), time.perf_counter()
+        before, start = swaps and swaps.count(), time.perf_counter()
         step(frame)
-        while swaps.count() == before:
+        while swaps and swaps.count() == before:
             QApplication.processEvents()
             if time.perf_counter() - start > 5:
                 raise RuntimeError("The drag drew no frame.")
-        QApplication.processEvents()  # any second paint that the same event caused counts too
+        for _ in range(2):  # any second paint that the same event caused counts too
+            QApplication.processEvents()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 
@@ -53,17 +58,22 @@ def drag_time(view, key):
         seconds = frame_time(view, lambda frame: key(view.window().workspace, frame))
         view.window().store.end_drag()
         return seconds
-    figure = view.figure()
-    handle = next(handle for handle in figure.handles if handle.key == key)
-    x, y, _ = figure.pixels(transform_points(handle.clip_from_space, handle.points[len(handle.points) // 4]))
+    if isinstance(view, QOpenGLWidget):
+        points = handle_pixels(view, key)
+        (x, y), target = points[len(points) // 4], view
+    else:
+        (x, y), target = (
+            view.pixels(next(k.at for k in view.diagram().knobs if k.key == key)),
+            view.viewport(),
+        )
     at = QPoint(round(x), round(y))
-    QTest.mousePress(view, Qt.LeftButton, pos=at)
+    QTest.mousePress(target, Qt.LeftButton, pos=at)
 
     def step(frame):
-        QTest.mouseMove(view, at + QPoint(round(25 * math.cos(frame)), round(25 * math.sin(frame))))
+        QTest.mouseMove(target, at + QPoint(round(25 * math.cos(frame)), round(25 * math.sin(frame))))
 
     seconds = frame_time(view, step)
-    QTest.mouseRelease(view, Qt.LeftButton, pos=at)
+    QTest.mouseRelease(target, Qt.LeftButton, pos=at)
     view.window().store.history.undo()
     return seconds
 
@@ -107,6 +117,30 @@ def orbit(workspace, frame):
     viewer.set_orbit(viewer.orbit.turned(5, 0), moving=True)
 
 
+def peer_time(window, size):
+    """The same window and editors, with pyqtgraph.opengl drawing the view."""
+    from gimbalscope.model.file import Contents, Place
+
+    window.files.adopt("Open", Contents(place=Place("rotation", "gimbal"), document=Document()))
+    ours = window.workspace.current_viewport()
+    peer = pyqtgraph_rings.view_of(ours)
+    ours.parentWidget().layout().addWidget(peer)
+    alone(window, size)
+    ours.hide()
+    QTest.qWait(100)
+
+    def turn(frame):
+        with window.store.gesture(peer, dragging=True):
+            window.store.edit("Turn", lambda d: rotation.set_value(d, EulerAngles((frame + 1.5, -20, -25))))
+        peer.follow()
+
+    seconds = frame_time(peer, turn)
+    window.store.end_drag()
+    peer.hide()
+    ours.show()
+    return seconds
+
+
 def run():
     virtual_display.use()
     request_opengl()
@@ -140,18 +174,24 @@ def run():
         "Camera: the probe": (plain, Place("camera"), "probe"),
         "Camera: the camera": (plain, Place("camera"), "camera"),
         "Camera: 1,000 nodes": (crowd, Place("camera"), "camera"),
+        "Labs: a step of the stack": (plain, Place("labs", "stack"), "step"),
+        "Labs: a polygon's corner": (plain, Place("labs", "polygon"), "3"),
+        "Labs: an integral's end": (plain, Place("labs", "integral"), "b"),
+        "Labs: a point among spheres": (plain, Place("labs", "occlusion"), "spot"),
     }
+    drags = {name: drag for name, drag in drags.items() if os.environ.get("GIMBALSCOPE_DRAGS", "") in name}
     empty, window = Empty(), MainWindow()
     for size in SIZES:
-        times = {name: [] for name in ("Empty window", *drags)}
+        times = {name: [] for name in ("Empty window", "The rings in pyqtgraph.opengl", *drags)}
         for _ in range(ROUNDS):
             alone(empty, size)
             times["Empty window"].append(frame_time(empty, lambda _: empty.update()))
             empty.hide()
+            times["The rings in pyqtgraph.opengl"].append(peer_time(window, size))
             for name, (document, place, key) in drags.items():
                 window.files.adopt("Open", Contents(place=place, document=document))
                 alone(window, size)
-                while window.store.assets.tasks:
+                while window.store.assets.tasks or window.workspace.busy:
                     QApplication.processEvents()
                     time.sleep(0.01)
                 times[name].append(drag_time(window.workspace.current_viewport(), key))
@@ -162,7 +202,9 @@ def run():
             ratio = median / statistics.median(times["Empty window"])
             print(f"  {name:<30}{1000 * median:6.1f} ms {ratio:5.2f}×")
 
+    window.open_workspace("rotation")
     alone(window, SIZES[0])
+    QTest.qWait(1000)
     swaps, start = QSignalSpy(window.workspace.current_viewport().frameSwapped), time.process_time()
     QTimer.singleShot(2000, lambda: application.exit())
     application.exec()

@@ -227,3 +227,15 @@ def test_drift_grows_as_the_rounded_steps_own_length_predicts():
     squared = (step.as_quat().astype(np.float32).astype(float) ** 2).sum()
     assert drift.stretch[0, -1] == pytest.approx(abs(squared**5000 - 1), rel=0.2)
     assert drift.stretch[2:].max() < 4e-7 < drift.stretch[:2, -1].min()
+
+
+def test_slerp_of_many_against_scipy():
+    from scipy.spatial.transform import Slerp
+
+    from gimbalscope.core import batch
+
+    keys, t = SciPyRotation.random(2, rng=5), np.linspace(0, 1, 9)
+    a, b = keys.as_quat(scalar_first=True)
+    for ends in ((a, b), (a, -b), (np.tile(a, (9, 1)), -b)):
+        ours = SciPyRotation.from_quat(batch.slerp(*ends, t), scalar_first=True)
+        assert (ours * Slerp([0, 1], keys)(t).inv()).magnitude().max() < 1e-14

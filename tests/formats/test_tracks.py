@@ -50,11 +50,25 @@ def test_samples(command, name):
     first, motion = expected["first"], expected.get("motion", {})
     assert result["count"] == expected["count"]
     assert command("inspect", path).status == 0
-    # pycolmap leaves a text model's six-digit quaternions unnormalised.
-    within = 1e-6 if "colmap_text" in name else 1e-7
+    if name.endswith("images.txt"):
+        # pycolmap left the six-digit quaternions unnormalised, which moves a camera; SciPy does not.
+        images = sorted(
+            (
+                line.replace(",", " ").split()
+                for line in path.read_text().splitlines()
+                if line[:1].isdigit() and line[-1].isalpha()
+            ),
+            key=lambda cells: int(cells[0]),
+        )
+        for end, cells in (("first", images[0]), ("last", images[-1])):
+            *wxyz, x, y, z = map(float, cells[1:8])
+            centre = -SciPyRotation.from_quat(wxyz, scalar_first=True).inv().apply([x, y, z])
+            slack = 4 * abs(np.linalg.norm(wxyz) - 1) * np.linalg.norm(centre) + 1e-7
+            assert centre == pytest.approx(expected[end]["position"], abs=slack)
+            expected[end]["position"] = centre.tolist()
     for end in ("first", "last"):
         assert result[end]["position"] == (
-            pytest.approx(expected[end]["position"], abs=within) if first["position"] else None
+            pytest.approx(expected[end]["position"], abs=1e-7) if first["position"] else None
         )
         turn = expected[end]["quaternion"] or SciPyRotation.from_euler(
             "XYZ", expected[end]["euler_xyz_as_stored"], degrees=True

@@ -27,10 +27,10 @@ def point_at(user, widget, box):
 
 def test_a_stack_moves_a_point_but_not_a_direction(user):
     example(user, "rotation-matrix")
-    drag_knob(user, "Plane", "step", (0, 2))
+    drag_knob(user, "Transformed plane", "step", (0, 2))
     user.click("Add")
     user.choose("Kind of step", "Translate")
-    drag_knob(user, "Plane", "step", (1, 1))
+    drag_knob(user, "Transformed plane", "step", (1, 1))
     assert (user.text("A point"), user.text("A direction")) == ("= (1.5, 2.5, 1)", "= (0.5, 1.5, 0)")
     product = user.find("Product")
     point_at(user, product, product.block(2, 1, 2))
@@ -100,10 +100,10 @@ def test_the_two_hands_draw_one_cross_product_on_opposite_sides(user):
 def test_the_sign_test_is_wrong_until_the_polygon_is_convex(user):
     example(user, "concave-polygon")
     assert (user.text("The sign test"), "That is wrong" in user.words()) == ("+ + + − +", True)
-    drag_knob(user, "Polygon", "3", (0, 3.5))
+    drag_knob(user, "Point and polygon", "3", (0, 3.5))
     assert (user.text("The sign test"), "That is wrong" in user.words()) == ("+ + + + +", False)
     user.click("Star")
-    drag_knob(user, "Polygon", "tested", (0, 0))
+    drag_knob(user, "Point and polygon", "tested", (0, 0))
     assert user.text("The winding number") == "+1 +1 = 2"
 
 
@@ -141,7 +141,7 @@ def test_an_integral_and_its_refusals(user):
     example(user, "integral-of-x")
     user.click("x²")
     assert user.text("Antiderivative") == "F(b) − F(a) = 1/3 − 0 = 1/3"
-    drag_knob(user, "Samples", "b", (0.6, 0))
+    drag_knob(user, "Area under f", "b", (0.6, 0))
     assert user.text("Quadrature") == "= 0.072"
     for text, words in (("1/(x - 0.31)", "x = 0.31."), ("y", "“y” is not known"), ("9^9^9", "beyond 1e+60")):
         user.type("f(x)", text)
@@ -165,17 +165,19 @@ def test_grids_lose_in_many_dimensions(user):
     example(user, "many-dimensions")
     assert "It loses" not in user.words()
     user.type("Dimensions", "7")
-    assert user.words().count("It loses to sampling") == 2
+    assert "It loses" in user.words() and "It beats" not in user.words()
     assert user.text("Simpson") == f"3^7 = 2,187 points off by {(math.pi / 3) ** 7 - 1:.2f}"
 
 
-def test_a_chain_that_misses_a_peak_is_shown_to_be_wrong(user):
+def test_a_chain_that_misses_a_peak_is_shown_to_be_wrong(user, qtbot):
     example(user, "coin")
     assert user.text("Mean by quadrature") == "= 0.6666667" and "within its 95 % band" in user.words()
     user.click("Two peaks")
     assert "has not found" in user.words()
     user.type("Stride", "3")
-    assert "has not found" not in user.words()
+    user.type("Steps", "2e5")
+    qtbot.waitUntil(lambda: not user.store.assets.tasks, timeout=60_000)
+    assert float(user.text("Mean of the chain").split()[1]) == pytest.approx(2 / 3, abs=0.08)
 
 
 def test_occlusion_and_its_picture(user, qtbot):
@@ -194,7 +196,7 @@ def test_occlusion_and_its_picture(user, qtbot):
 
 def test_the_rim_of_the_cap_can_be_dragged(user):
     example(user, "random-rotations")
-    view = user.find("Uniform rotations")
+    view = user.find("Globe of uniform rotations")
     x, _, z = next(handle for handle in view.figure().handles if handle.key == "rim").points[0]
     at_30 = np.array([x / 2 / math.hypot(x, z), 0.75**0.5, z / 2 / math.hypot(x, z)])
     user.drag(view, handle_pixels(view, "rim")[0], handle_pixels(view, "rim", at_30))

@@ -18,7 +18,7 @@ def test_examples_survive_saving(tmp_path, name):
 
 def test_examples_command(command):
     listed = command("examples", "--json").json
-    assert {"name": "gimbal-lock", "workspace": "rotation"}.items() <= listed[0].items()
+    assert {"name": "rotation-matrix", "workspace": "labs"}.items() <= listed[0].items()
     assert all(example["caption"] for example in listed)
 
 

@@ -7,6 +7,7 @@ from gimbalscope.cli.parsing import Parser
 from gimbalscope.core import AxisChange, AxisMap, Convention
 from gimbalscope.core.axes import SAME_AXES
 from gimbalscope.core.axis_change import default_role
+from gimbalscope.formats.tracks.reading import TrackOptions
 
 
 def add_reading_flags(parser: Parser) -> None:
@@ -17,6 +18,7 @@ def add_reading_flags(parser: Parser) -> None:
     )
     flags.add_argument("--order", choices=("xyzw", "wxyz"), help="of a quaternion's parts")
     flags.add_argument("--time-unit", choices=("s", "ms", "us", "ns", "ticks"), help="a tick is 100 ns")
+    flags.add_argument("--length-unit", choices=("m", "cm", "mm"), help="of its positions")
     flags.add_argument("--sequence", metavar="SEQ", help="the Euler order: ZYX intrinsic, zyx extrinsic")
     for name, pairs in {
         "angle_unit": (("--radians", "radians"), ("--degrees", "degrees")),
@@ -32,7 +34,7 @@ def add_reading_flags(parser: Parser) -> None:
 
 
 def reading_options(arguments: Namespace) -> dict[str, Any]:
-    names = ("columns", "order", "time_unit", "sequence", "angle_unit", "direction", "look", "rigid_body")
+    names = set(TrackOptions.__struct_fields__) - {"convention"}
     return {"convention": arguments.source or ""} | {name: getattr(arguments, name) or "" for name in names}
 
 

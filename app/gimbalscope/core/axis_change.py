@@ -70,7 +70,7 @@ class AxisChange:
 
 
 def default_role(source: Convention, target: Convention) -> Role:
-    return "asset" if CONVENTIONS["gltf"] in (source, target) else "object"
+    return "asset" if CONVENTIONS["gltf"].id in (source.id, target.id) else "object"
 
 
 def _from_gltf(convention: Convention) -> AxisMap:

@@ -27,6 +27,7 @@ __all__ = [
     "lock_distance",
     "multiply",
     "normalise",
+    "slerp",
     "to_euler",
     "to_matrix",
     "to_rotvec",
@@ -131,3 +132,15 @@ def apply(wxyz: ArrayLike, vectors: ArrayLike) -> Array:
 
 def angle_between(a: ArrayLike, b: ArrayLike) -> Array:
     return _by_chunks(lambda p, q: [kernels.angle_between(p, q, ARRAYS)], 1, _rows(a, 4), _rows(b, 4))[..., 0]
+
+
+def slerp(a: ArrayLike, b: ArrayLike, t: ArrayLike) -> Array:
+    """The short way, whatever the signs. `t` has the leading shape."""
+    first, second = _rows(a, 4), _rows(b, 4)
+    near = np.where(np.einsum("...i,...i->...", first, second)[..., None] < 0, -second, second)
+    shares = _finite_rows(np.asarray(t, dtype=float)[..., None], 1)
+    if first.ndim == near.ndim == 1:
+        # One pair: its arc is worked out once, in floats.
+        ends = first.tolist(), near.tolist()
+        return _by_chunks(lambda share: kernels.slerp(*ends, share[0], ARRAYS), 4, shares)
+    return _by_chunks(lambda p, q, share: kernels.slerp(p, q, share[0], ARRAYS), 4, first, near, shares)

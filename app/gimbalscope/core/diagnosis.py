@@ -49,6 +49,10 @@ def _counted(count: int, noun: str) -> str:
 
 def _sudden(steps: Array, spans: Array, large: Flags) -> Indices:
     """The large steps that are far faster than the median of their neighbours."""
+    moving = np.flatnonzero(steps)
+    # A log that is quicker than its sensor repeats each value, so a step is judged by the other changes.
+    if max(10, len(steps) / 50) < len(moving) < 0.6 * len(steps):
+        return moving[_sudden(steps[moving], np.diff(np.cumsum(spans)[moving], prepend=0), large[moving])]
     rates, candidates, found = steps / spans, np.flatnonzero(large), [np.zeros(0, np.intp)]
     around = np.array([k for k in range(-_NEIGHBOURS, _NEIGHBOURS + 1) if k])
     if len(steps) > 2:
@@ -70,7 +74,7 @@ def _in_sequence(track: Track) -> Iterator[Symptom]:
             "the parts across one goes wrong."
         )
         yield Symptom("sign-flip", message, flips + 1)
-    spans = np.ones(len(track) - 1) if track.rows is None else np.diff(track.rows).astype(float)
+    spans = np.maximum(np.diff(track.numbers), 1.0)
     in_gap: Flags = np.zeros(len(spans), bool)
     if track.times is not None:
         dt = np.diff(track.times)
@@ -86,7 +90,7 @@ def _in_sequence(track: Track) -> Iterator[Symptom]:
                 "s",
             )
         if len(back) < len(dt):
-            usual = float(np.median(dt[dt > 0]))
+            usual, dt = float(np.median(dt[dt > 0])), np.diff(track.clock)
             spans, in_gap = np.maximum(dt, usual), dt > _GAP * usual
             if len(gaps := np.flatnonzero(in_gap)):
                 message = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gimbalscope.core import batch, kernels
+from gimbalscope.core import batch
 from gimbalscope.core.findings import Refused
 from gimbalscope.core.hierarchy import Flags, Indices
 from gimbalscope.core.track import Track
@@ -20,6 +20,7 @@ class Matched:
     wxyz: tuple[Array, Array]
     positions: tuple[Array | None, Array | None]
     time_offset: float = 0.0  # B's clock minus A's, at the same instant
+    time_margin: float = 0.0  # at 95 %, where noise leaves one
 
 
 class _Sampler:
@@ -38,14 +39,13 @@ class _Sampler:
         t = (times - self.times[index]) / span
         known = (t > -1e-3) & (t < 1 + 1e-3) & ((span <= 5 * self.step) | (np.minimum(t, 1 - t) < 1e-3))
         a, b, t = self._wxyz[index], self._wxyz[index + 1], np.clip(t, 0, 1)
-        b = b * np.where(np.einsum("ij,ij->i", a, b) < 0, -1, 1)[:, None]
         positions = self._positions
         between = (
             None
             if positions is None
             else positions[index] + t[:, None] * (positions[index + 1] - positions[index])
         )
-        return np.transpose(kernels.slerp(a.T, b.T, t, kernels.ARRAYS)), between, known
+        return batch.slerp(a, b, t), between, known
 
     def turning(self, times: Array, window: float) -> tuple[Array, Flags]:
         """The angle turned in a window, which no change of axes, offset or inverse alters."""
@@ -60,8 +60,18 @@ def _correlation(a: Array, b: Array) -> Array:
     ]
 
 
-def _lag(a: _Sampler, b: _Sampler, nominal: float) -> float | None:
-    """What to add to A's times to get B's. `nominal` is what the clocks say; None if nothing fits."""
+def _vertex(costs: list[float]) -> float:
+    """Of the parabola through three evenly spaced costs, from the middle one."""
+    before, here, after = costs
+    bend = before - 2 * here + after
+    return (before - after) / (2 * bend) if 0 < bend < np.inf else np.inf
+
+
+def _lag(a: _Sampler, b: _Sampler, nominal: float) -> tuple[float, float] | None:
+    """What to add to A's times to get B's, and its margin.
+
+    `nominal` is what the clocks say; None if nothing fits.
+    """
     lengths = [each.times[-1] - each.times[0] for each in (a, b)]
     step = max(a.step, b.step, max(lengths) / _GRID)
     window = min(max(4 * step, 0.2), min(lengths) / 8)
@@ -72,9 +82,10 @@ def _lag(a: _Sampler, b: _Sampler, nominal: float) -> float | None:
     (turn_a, known_a), (turn_b, known_b) = a.turning(grids[0], window), b.turning(grids[1], window)
     some = slice(None, None, len(turn_a) // 4000 + 1)
 
-    def mismatch(lag: float) -> float:
+    def mismatch(lag: float, part: int = 0, parts: int = 1) -> float:
         theirs, known = b.turning(grids[0][some] + lag, window)
         ours, both = turn_a[some], known & known_a[some]
+        both &= np.cumsum(both) * parts // (both.sum() + 1) == part
         if both.sum() <= 5:
             return np.inf
         misses = (ours - theirs)[both] ** 2
@@ -102,16 +113,25 @@ def _lag(a: _Sampler, b: _Sampler, nominal: float) -> float | None:
         )
         for _ in range(8):
             lag, reach = min((lag + reach * k / 4 for k in range(-4, 5)), key=mismatch), reach / 4
-        if mismatch(lag) < min(0.3, as_stated / 3) and as_stated > 1e-8:
-            return float(lag)
+        # Noise is least between two rows, which draws the minimum there. Whole steps apart, it is the same.
+        stride = step * max(round(window / 2 / step), 1)
+        noisy, doubt = mismatch(lag) > 0.02 * mismatch(lag + step), 0.0
+        if noisy:
+            shifts = [_vertex([mismatch(lag + k * stride, part, 6) for k in (-1, 0, 1)]) for part in range(6)]
+            if len(sound := [shift * stride for shift in shifts if abs(shift) < 1]) > 3:
+                lag, doubt = lag + np.mean(sound), float(np.std(sound, ddof=1)) / len(sound) ** 0.5
+        clear = mismatch(lag) < as_stated / 3 or 0 < 5 * doubt < abs(lag - nominal)
+        if clear and mismatch(lag) < 0.3 and as_stated > 1e-8:
+            return float(lag), 2.6 * doubt
     overlaps = a.times[0] + nominal < b.times[-1] and b.times[0] < a.times[-1] + nominal
-    return nominal if overlaps else None
+    return (nominal, 0.0) if overlaps else None
 
 
 def _by_time(a: Track, b: Track) -> Matched | None:
     first, second, nominal = _Sampler(a), _Sampler(b), float(a.time_origin - b.time_origin)
-    if not (first.step and second.step) or (lag := _lag(first, second, nominal)) is None:
+    if not (first.step and second.step) or (found := _lag(first, second, nominal)) is None:
         return None
+    lag, margin = found
     # The denser track is the one that is interpolated.
     times = first.times if first.step >= second.step else second.times - lag
     times = times[
@@ -123,7 +143,7 @@ def _by_time(a: Track, b: Track) -> Matched | None:
     if not (both := known_a & known_b).any():
         return None
     positions = None if pa is None else pa[both], None if pb is None else pb[both]
-    return Matched("time", (qa[both], qb[both]), positions, lag - nominal)
+    return Matched("time", (qa[both], qb[both]), positions, lag - nominal, margin)
 
 
 def _picked(by: str, a: Track, b: Track, rows_a: Indices, rows_b: Indices) -> Matched:
@@ -163,8 +183,9 @@ def _by_name(a: Track, b: Track) -> Matched | None:
 def match(a: Track, b: Track) -> Matched:
     if matched := _by_name(a, b) or (_by_time(a, b) if a.timed and b.timed else None):
         return matched
-    rows_a, rows_b = (track.row_of(np.arange(len(track))) for track in (a, b))
-    if rows_a[-1] != rows_b[-1]:
+    rows_a, rows_b = a.numbers, b.numbers
+    numbered = a.frames is not None or b.frames is not None
+    if not len(np.intersect1d(rows_a, rows_b)) or (rows_a[-1] != rows_b[-1] and not numbered):
         raise Refused(
             "count",
             f"The tracks share no image names and no times, and A has {len(a):,} rows and B has {len(b):,}.",

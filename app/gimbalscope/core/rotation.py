@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 import random
 from collections.abc import Sequence
 
@@ -141,7 +142,7 @@ class Rotation:
 
     def signed_like(self, other: Rotation) -> Rotation:
         """The same rotation, by whichever of its two quaternions is nearer to `other`'s."""
-        return self.negated() if self.to_quaternion().dot(other.to_quaternion()) < 0 else self
+        return self.negated() if sum(map(operator.mul, self._wxyz, other._wxyz)) < 0 else self
 
     def apply(self, vector: Sequence[float]) -> Vec3:
         return kernels.rotate(self._wxyz, vector)

@@ -82,6 +82,7 @@ class Track:
     names: tuple[str, ...] | None = None
     lenses: tuple[ImageLens | None, ...] | None = None
     cloud: Cloud | None = None
+    frames: Indices | None = None  # where a file without times numbers its poses
 
     def __len__(self) -> int:
         return len(self.wxyz)
@@ -93,6 +94,11 @@ class Track:
 
     def row_of(self, indices: Indices | int) -> Indices:
         return np.asarray(indices if self.rows is None else self.rows[indices])
+
+    @cached_property
+    def numbers(self) -> Indices:
+        """The file's frame numbers, or else its rows."""
+        return self.row_of(np.arange(len(self))) if self.frames is None else self.frames
 
     def pose(self, index: int) -> Pose:
         position = None if self.positions is None else vec3(self.positions[index])
@@ -111,11 +117,11 @@ class Track:
         """What a timeline runs on: times that never go back, or else the poses' numbers."""
         if self.times is None or not (steps := np.maximum(np.diff(self.times), 0)).any():
             return np.arange(len(self), dtype=float)
-        return (
-            self.times
-            if (self.times[1:] >= self.times[:-1]).all()
-            else np.concatenate([[0], np.cumsum(steps)])
-        )
+        if (self.times[1:] >= self.times[:-1]).all():
+            return self.times
+        # Coming back from a stray early time, only what passes the latest time so far is a step.
+        latest = np.maximum.accumulate(self.times)[:-1]
+        return np.append(0, np.cumsum(np.where(self.times[1:] >= latest, self.times[1:] - latest, steps)))
 
     @cached_property
     def timed(self) -> bool:

@@ -18,7 +18,7 @@ from gimbalscope.figures.palette import Palette, mix
 from gimbalscope.figures.sketch import Canvas, Sketch
 from gimbalscope.model.tracks import Viewed
 
-HOME = Orbit(heading=30, elevation=32, radius=0.85)
+HOME = Orbit(heading=30, elevation=32, radius=1.05)
 _GLYPHS, _MOST_CAMERAS, _MOST_POINTS, _NEARBY = 36, 250, 4000, 150
 _EDGES = np.array([(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (2, 3), (3, 4), (4, 1), (3, 5), (4, 5)])
 
@@ -39,7 +39,7 @@ def symptom_colour(palette: Palette, kind: str) -> str:
         "sign-flip": palette.probe,
         "jump": palette.error,
         "bad-row": palette.error,
-        "gap": palette.ray,
+        "gap": palette.metal,
         "near-lock": palette.axes[1],
     }
     return colours.get(kind, palette.warning)
@@ -123,8 +123,13 @@ def _draw_track(stage: Sketch, framing: Framing, viewed: Viewed, colour: str, no
         near = (
             np.arange(0) if now is None else np.arange(max(now - _NEARBY, 0), min(now + _NEARBY, len(track)))
         )
-        line = framing.place(track, path[np.union1d(viewed.loaded.outline, near)])
-        stage.line(line, colour, 1.8 if chosen else 1.4, 0.95 if chosen else 0.7)
+        gaps = viewed.gaps if len(viewed.gaps) <= _NEARBY else viewed.gaps[:0]
+        drawn = np.unique(np.concatenate([viewed.loaded.outline, near, gaps, gaps - 1]))
+        line, alpha = (
+            framing.place(track, path[drawn]),
+            np.where(np.isin(drawn[1:], gaps), 0.2, 0.95 if chosen else 0.7),
+        )
+        stage.segments(line[:-1], line[1:], colour, 1.8 if chosen else 1.4, alpha[:, None])
     if cloud := track.cloud:
         every = len(cloud.points) // _MOST_POINTS + 1
         stage.dots(framing.place(track, cloud.points[::every]), 0.2 + 0.7 * cloud.colours[::every], 2.6)
@@ -184,9 +189,8 @@ def tracks_figure(
         "Path" if track.positions is not None else "Where its front points", palette.text, bold=True
     )
     if track.positions is not None:
-        stage.caption(
-            f"a cell is {step / track.convention.metres_per_unit:g} {track.convention.unit}", palette.muted, 1
-        )
+        unit = track.convention.unit if track.ordered else "of its units"
+        stage.caption(f"a cell is {step / track.convention.metres_per_unit:g} {unit}", palette.muted, 1)
     scenery.compass(stage, track.convention.axes.to_matrix())
     return stage.figure
 

@@ -104,6 +104,13 @@ class Viewed:
         return self.track.change_to(self.engine).pose(self.track.pose(index))
 
     @cached_property
+    def gaps(self) -> Indices:
+        """The pose after each."""
+        return next(
+            (symptom.indices for symptom in self.symptoms if symptom.kind == "gap"), np.zeros(0, np.intp)
+        )
+
+    @cached_property
     def unwrapped(self) -> Array:
         return np.unwrap(self.euler, axis=0)
 

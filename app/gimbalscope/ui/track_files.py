@@ -46,9 +46,20 @@ def open_track(store: Store, path: Path) -> None:
             store.assets.keep(_key(store, TrackLink(outcome.link)), outcome)
             show(TrackLink(outcome.link), "track")
             return
-        name = Choice("Name its columns", lambda: show(TrackLink(Link(str(path.absolute()), "")), "rows"))
-        tone = "accent" if outcome.kind == "cancelled" else "error"
-        store.notify(Notice(str(outcome), tone, choices=(name,) * isinstance(outcome, NoPoses)))
+        link, shown = Link(str(path.absolute()), ""), store.document.shown
+        choices = []
+        if isinstance(outcome, NoPoses):
+            choices.append(Choice("Name its columns", partial(show, TrackLink(link), "rows")))
+        elif outcome.kind == "convention":
+            choices.append(
+                Choice(
+                    f"Read it as {shown.name}",
+                    partial(show, TrackLink(link, TrackOptions(shown.id)), "track"),
+                )
+            )
+        store.notify(
+            Notice(str(outcome), "accent" if outcome.kind == "cancelled" else "error", choices=tuple(choices))
+        )
 
     store.assets.start(
         f"Reading {path.name}",

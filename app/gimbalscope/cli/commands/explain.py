@@ -4,8 +4,9 @@ import re
 import textwrap
 from argparse import Namespace
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
+from gimbalscope.cli.flags import add_reading_flags, reading_options
 from gimbalscope.cli.parsing import Parser, table, text_of
 from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.formats import ReadOptions
@@ -29,6 +30,13 @@ def configure(parser: Parser) -> None:
     parser.add_convention("--from", "source", "how you believe A is written")
     parser.add_convention("--to", "target", "how you believe B is written; default: as A")
     parser.add_argument("--radians", action="store_true", help="angles that state no unit are radians")
+    for name in "ab":
+        parser.add_argument(
+            f"--read-{name}",
+            metavar="FLAGS",
+            default="",
+            help=f'inspect\'s reading flags for a log {name.upper()}, as in --read-{name}="--order wxyz"',
+        )
     parser.add_argument("--json", action="store_true")
 
 
@@ -39,20 +47,27 @@ def _text_or_file(argument: str) -> str:
     return text_of(argument)
 
 
+def _reading(flags: str) -> dict[str, Any]:
+    parser = Parser("gimbalscope explain --read-a", "How to read a log.")
+    add_reading_flags(parser)
+    return reading_options(parser.parse_args(flags.split()))
+
+
 def _logs(arguments: Namespace) -> list[TrackFile] | None:
     """The two as tracks, unless they are texts or plain lists of values."""
     if not (os.path.exists(arguments.a) and os.path.exists(arguments.b)):  # noqa: PTH110
         return None
     files = []
-    unit: Literal["radians", ""] = "radians" if arguments.radians else ""
-    for name, convention in (
-        (arguments.a, arguments.source),
-        (arguments.b, arguments.target or arguments.source),
+    for name, convention, flags in (
+        (arguments.a, arguments.source, arguments.read_a),
+        (arguments.b, arguments.target or arguments.source, arguments.read_b),
     ):
+        options = {"convention": convention or "", "angle_unit": "radians" * arguments.radians}
+        options |= {key: value for key, value in _reading(flags).items() if value}
         try:
-            files.append(read_track(Path(name), TrackOptions(convention=convention or "", angle_unit=unit)))
+            files.append(read_track(Path(name), TrackOptions(**options)))
         except Refused:
-            if Path(name).is_dir():
+            if Path(name).is_dir() or arguments.read_a or arguments.read_b:
                 raise
             return None
     plain = all(
@@ -63,7 +78,7 @@ def _logs(arguments: Namespace) -> list[TrackFile] | None:
         and len(f.track) <= MOST_VALUES
         for f in files
     )
-    return None if plain else files
+    return None if plain and not (arguments.read_a or arguments.read_b) else files
 
 
 def _for_people(result: Explanation) -> str:
@@ -89,6 +104,8 @@ def run(arguments: Namespace) -> int:
     conventions = (CONVENTIONS.get(arguments.source), CONVENTIONS.get(arguments.target))
     if logs := _logs(arguments):
         result = explain_tracks(logs[0], logs[1], *conventions)
+    elif arguments.read_a or arguments.read_b:
+        raise Refused("file", "--read-a and --read-b are for two logs, and A or B is no file.")
     else:
         texts = _text_or_file(arguments.a), _text_or_file(arguments.b)
         result = explain(*texts, *conventions, ReadOptions(radians=arguments.radians))

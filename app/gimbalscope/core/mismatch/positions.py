@@ -19,11 +19,14 @@ class PositionFit:
     scale: float = 1.0
     shift: Vec3 | None = None
     miss: float = 0.0  # the largest distance left, in B's unit
+    noisy: bool = False  # they agree only on the whole
 
 
-def _gain(ours: Array, theirs: Array, turn_error: float) -> float:
+def _gain(ours: Array, theirs: Array, turn_error: float, noisy: bool) -> float:
     """The factor that takes one to the other, or 0 if none does."""
     gain = float((ours * theirs).sum() / ((ours * ours).sum() or 1.0))
+    if noisy:
+        return gain if np.linalg.norm(gain * ours - theirs) <= 0.1 * np.linalg.norm(theirs) else 0.0
     slack = (0.01 + turn_error) * np.linalg.norm(theirs, axis=1).max()
     return gain if np.linalg.norm(gain * ours - theirs, axis=1).max() <= slack else 0.0
 
@@ -43,11 +46,13 @@ def fit_positions(hypothesis: Hypothesis, a: Samples, b: Samples, turn_error: fl
     if hypothesis.world is not None:
         ours = batch.apply(hypothesis.world.to_wxyz(), ours)
     # Any two points fit once they may be shifted and scaled.
-    for shifted in (False, True) if len(ours) >= 3 else (False,):
+    # Only many can tell noise from a misfit.
+    for shifted, noisy in ((False, False), (True, False), (True, True))[
+        : 1 + (len(ours) >= 3) + (len(ours) >= 30)
+    ]:
         centres = [points.mean(axis=0) * shifted for points in (ours, theirs)]
-        if gain := _gain(ours - centres[0], theirs - centres[1], turn_error):
+        if gain := _gain(ours - centres[0], theirs - centres[1], turn_error, noisy):
             sign, scale = 1 if gain > 0 else -1, 1.0 if abs(abs(gain) - 1) < 0.01 else abs(gain)
-            return PositionFit(
-                True, sign, scale, vec3((centres[1] - sign * scale * centres[0]) * size) if shifted else None
-            )
+            shift = vec3((centres[1] - sign * scale * centres[0]) * size) if shifted else None
+            return PositionFit(True, sign, scale, shift, noisy=noisy)
     return PositionFit(False, miss=min(float(np.linalg.norm(ours - theirs, axis=1).max()) * size, 1e308))

@@ -6,6 +6,7 @@ import numpy as np
 
 from gimbalscope.core import Convention, Finding, Rotation, batch
 from gimbalscope.core.axes import SAME_AXES
+from gimbalscope.core.labs.estimates import Estimate
 from gimbalscope.core.matching import Matched, match, without_spikes
 from gimbalscope.core.mismatch.hypothesis import Hypothesis
 from gimbalscope.core.mismatch.judge import Verdict
@@ -16,6 +17,7 @@ from gimbalscope.formats.numbers import counted
 from gimbalscope.formats.tracks.reading import TrackFile
 from gimbalscope.formats.tracks.report import TITLES, bad_row_symptoms
 from gimbalscope.formats.values import layout_for
+from gimbalscope.formats.worked import with_margin
 
 _BY = {"name": "image name", "time": "time", "row": "row"}
 
@@ -56,19 +58,20 @@ def _as_two_offsets(verdict: Verdict) -> Verdict:
     )
 
 
-def _with_time_offset(cause: Cause, offset: float) -> Cause:
+def _with_time_offset(cause: Cause, offset: float, margin: float) -> Cause:
+    size = with_margin(Estimate(0, abs(offset), margin)) if margin else f"{abs(offset):.4f}"
     kinds = (*(kind for kind in cause.kinds if kind != "same-rotation"), "time-offset")
-    message = (
-        f"{cause.message} B's clock is {abs(offset):.4f} s {'ahead of' if offset > 0 else 'behind'} A's."
-    )
+    message = f"{cause.message} B's clock is {size} s {'ahead of' if offset > 0 else 'behind'} A's."
     return replace(cause, kinds=kinds, message=message)
 
 
 def _similarity(result: Explanation) -> list[Finding]:
-    """Where positions are too noisy to agree, what a least-squares fit says of them."""
+    """Where positions do not agree closely, what a least-squares fit says of them."""
     a, b = result.a.samples, result.b.samples
     verdict = result.causes[0].verdict if result.causes else None
-    if verdict is None or verdict.positions is None or verdict.positions.agrees or len(a) < 3:
+    if verdict is None or verdict.positions is None or len(a) < 3:
+        return []
+    if verdict.positions.agrees and not verdict.positions.noisy:
         return []
     assert a.positions is not None and b.positions is not None
     hypothesis: Hypothesis = verdict.hypothesis
@@ -119,8 +122,12 @@ def explain_tracks(
         findings.append(
             Finding("outlier", f"Left out: {counted(spikes, 'pair')} at which only one of them jumps.")
         )
+    reach = [float(np.degrees(batch.angle_between(wxyz, wxyz[0]).max())) for wxyz in matched.wxyz]
+    if result.ambiguous and max(reach) > 5 * min(reach) + 5:
+        message = f"A turns through {reach[0]:.3g}° and B through {reach[1]:.3g}°. They may be unrelated."
+        findings.append(Finding("unlike-motion", message))
     causes = tuple(
-        _with_time_offset(cause, matched.time_offset) if matched.time_offset else cause
+        _with_time_offset(cause, matched.time_offset, matched.time_margin) if matched.time_offset else cause
         for cause in result.causes
     )
     if matched.time_offset and not causes:

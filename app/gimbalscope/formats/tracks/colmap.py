@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,10 +47,25 @@ class _Image(NamedTuple):
     line: int | None = None
 
 
+def _start_of(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return decode(file.read(1000))
+    return ""
+
+
 def images_file(path: Path) -> Path | None:
     """Of the model that a folder, or a file in it, belongs to. Binary wins, as in COLMAP."""
-    if not path.is_dir() and not (path.stem in STEMS and path.suffix in (".txt", ".bin")):
-        return None
+    if not path.is_dir() and not (path.stem in STEMS and path.suffix == ".bin"):
+        start = _start_of(path)
+        if re.search(r"(?i)#\W*IMAGE_ID\W+QW", start):
+            return path  # whatever it has been renamed to
+        # A TUM trajectory may be called images.txt or frames.txt too.
+        cells = next((line.split() for line in start.splitlines() if line.strip() and "#" not in line), [])
+        is_tum = len(cells) == 8 and path.stem in ("images", "frames")
+        if is_tum or not (path.stem in STEMS and path.suffix == ".txt"):
+            return None
     folders = (path, path / "sparse/0", path / "sparse", path / "0") if path.is_dir() else (path.parent,)
     suffixes = (".txt", ".bin") if path.suffix == ".txt" else (".bin", ".txt")
     files = (folder / f"images{suffix}" for folder in folders for suffix in suffixes)

@@ -24,6 +24,7 @@ _SAMPLE_BYTES, _SAMPLE_LINES, _CHUNK = 600_000, 600, 1_000_000
 _COMMENTS = ("#", "//", "%")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
 DATE = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?)(?:[.,](\d+))?\s?(Z|[-+]\d\d:?\d\d)?", re.A)
+_TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?", re.A)
 _UNIT = r"[\[(]?(?:[mµun]?s|sec|[cm]?m|deg|rad|°|-|1|[\w²]+/[\w²^]+|)[\])]?"
 _SPACED_DATE = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:)")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -64,8 +65,12 @@ def is_blank(line: str) -> bool:
     return not line.strip(' \t,;|"\x1a\xa0')
 
 
+def is_moment(cell: str) -> bool:
+    return bool(DATE.fullmatch(cell) or _TIME_OF_DAY.fullmatch(cell))
+
+
 def _numbers_in(cells: Sequence[str]) -> int:
-    return sum(bool(_NUMBER.fullmatch(cell) or DATE.fullmatch(cell)) for cell in cells)
+    return sum(bool(_NUMBER.fullmatch(cell) or is_moment(cell)) for cell in cells)
 
 
 def filled(cells: list[str]) -> list[str]:
@@ -76,7 +81,10 @@ def filled(cells: list[str]) -> list[str]:
 
 
 def nanoseconds(date: str) -> int:
-    """Since 1970. A time without a zone is taken as UTC."""
+    """Since 1970, or for a time of day since midnight. A time without a zone is taken as UTC."""
+    if clock := _TIME_OF_DAY.fullmatch(date):
+        seconds = 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3])
+        return seconds * 10**9 + int((clock[4] or "").ljust(9, "0")[:9])
     if not (found := DATE.fullmatch(date)):
         raise ValueError
     moment = datetime.fromisoformat(found[1] + (found[3] or "Z"))
@@ -102,6 +110,7 @@ class Table:
     before: list[str]  # the lines above the data
     sample: list[list[str]]
     width: int  # cells in a row, those that trailing separators leave included
+    needed: int  # a row with fewer cells is cut short
     decimal_comma: bool
 
     @staticmethod
@@ -139,10 +148,18 @@ class Table:
         first = next((n for n, cells in rows if is_data(cells)), rows[-1][0])
         data = [cells for n, cells in rows if n >= first]
         width = Counter(map(len, data)).most_common(1)[0][0]
+        above = [(n, cells) for n, cells in rows if n < first]
+        # Rows from before the tracker started have a time and little else. They are data, though bad.
+        while above and len(above[-1][1]) == width and _numbers_in(above[-1][1][:1]):
+            first = above.pop()[0]
+        sample = [cells for cells in data if len(cells) == width]
+        needed = max(len(filled(cells)) for cells in sample)
+        # A last column that most rows leave out, such as a note.
+        if above and separator and not _numbers_in(above[-1][1]) and len(filled(above[-1][1])) == width + 1:
+            width, sample = width + 1, [[*cells, ""] for cells in sample]
         numbers = [cell for cells in data[:50] for cell in cells if _NUMBER.fullmatch(cell)]
         decimal_comma = sum("," in cell for cell in numbers) > sum("." in cell for cell in numbers)
-        sample = [cells for cells in data if len(cells) == width]
-        return Table(path, encoding, separator, whole[:first], sample, width, decimal_comma)
+        return Table(path, encoding, separator, whole[:first], sample, width, needed, decimal_comma)
 
     def number(self, cell: str) -> float:
         if not _NUMBER.fullmatch(cell):
@@ -163,7 +180,7 @@ class Table:
 
     def header(self) -> list[str]:
         """The nearest line above the data with a word for each column, and any row of units joined on."""
-        used, units = max(len(filled(cells)) for cells in self.sample), None
+        used, units = self.needed, None
         for line in reversed([line for line in self.before if not is_blank(line)][-30:]):
             bare = re.sub(r'^\s*("?)(?:#|//|%(?!time))+\s*', r"\1", line)
             spaced = re.sub(r"\s+(?=[\[(])", "", bare)
@@ -185,7 +202,7 @@ class Table:
 
     def clock_of(self, column: int) -> Clock:
         cells = [row[column] for row in self.sample]
-        if sum(bool(DATE.fullmatch(cell)) for cell in cells) > len(cells) / 2:
+        if sum(map(is_moment, cells)) > len(cells) / 2:
             return "date"
         numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
         whole = all(re.fullmatch(r"-?\d{1,19}", cell) for cell in numbers)
@@ -217,6 +234,13 @@ class Table:
                 .split("\n")
             )
             rows, at = self._quickly(lines, record) if plain else None, np.arange(len(lines))
+            if rows is None and plain:
+                at = np.flatnonzero([not (is_blank(line) or is_comment(line)) for line in lines])
+                rows = (
+                    self._quickly([lines[place] for place in at], record)
+                    if 0 < len(at) < len(lines)
+                    else None
+                )
             if rows is None:
                 rows, at, failures, found = self._line_by_line(lines, record, wanted, time, clock, name)
                 bad += [(line_number + place, cause) for place, cause in failures]
@@ -261,7 +285,7 @@ class Table:
         name: int | None,
     ) -> tuple[NDArray[Any], NDArray[Any], list[tuple[int, str]], list[str]]:
         rows, places, bad, names = np.zeros(len(lines), record), [], [], []
-        values, times, used = [], [], max(len(filled(cells)) for cells in self.sample)
+        values, times, used = [], [], self.needed
         read_time = {"date": nanoseconds, "integer": lambda cell: int(np.int64(cell))}.get(
             clock or "", self.number
         )

@@ -64,7 +64,7 @@ def camera_map(track: Track, target: Convention, format_name: str) -> AxisMap:
 
 def _times(track: Track, span: slice) -> list[str]:
     if track.times is None:
-        return list(map(str, track.row_of(np.arange(len(track))[span]).tolist()))
+        return list(map(str, track.numbers[span].tolist()))
     if not track.exact_times:
         return list(map(repr, (track.times[span] + float(track.time_origin)).tolist()))
     origin = round(track.time_origin * 10**9)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gimbalscope.core import Finding, Refused
+from gimbalscope.core import Refused
 from gimbalscope.formats.tracks.columns import EULERS, POSITION, QUATERNION, Layout
 from gimbalscope.formats.tracks.delimited import Table, filled, split
 from gimbalscope.formats.tracks.reading import Guess, TrackOptions, chosen
@@ -14,11 +14,11 @@ class Take(NamedTuple):
     sequence: str
     guesses: list[Guess]
     stated: list[Guess]
-    findings: tuple[Finding, ...]
+    length_unit: str
 
 
 def read_header(table: Table, options: TrackOptions) -> Take | None:
-    rows = [split(line, table.separator) for line in table.before]
+    rows = [split(line, table.separator) or [""] for line in table.before]
     settings = next(
         (
             dict(zip(row[::2], row[1::2], strict=False))
@@ -67,12 +67,10 @@ def read_header(table: Table, options: TrackOptions) -> Take | None:
     for column in (parts[role] for role in QUATERNION[1:] if "qw" not in parts):
         header[column] += " (deg)"
     unit, kind = settings.get("Length Units", ""), settings.get("Rotation Type", "").upper()
-    said = f"Its lengths are in {unit.lower()}" if unit else "It does not state its length unit"
-    findings = (
-        Finding("length-unit", f"{said}. They are kept as stored, and count as metres on export."),
-    ) * (unit.lower() != "meters")
     stated = [
         Guess(name, value, "As in Motive's files.", True)
         for name, value in (("convention", "opengl"), ("direction", "body-to-world"))
     ]
-    return Take(header, layout, kind if sorted(kind) == ["X", "Y", "Z"] else "XYZ", [body], stated, findings)
+    return Take(
+        header, layout, kind if sorted(kind) == ["X", "Y", "Z"] else "XYZ", [body], stated, f"({unit})"
+    )

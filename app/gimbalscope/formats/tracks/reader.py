@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from gimbalscope.core import CONVENTIONS, Convention, EulerOrder, Finding, Refused
 from gimbalscope.core.camera_readings import CameraReading, rank_readings
 from gimbalscope.core.diagnosis import diagnose
@@ -11,7 +13,7 @@ from gimbalscope.core.progress import Progress, part_of, unwatched
 from gimbalscope.core.track import Track
 from gimbalscope.formats.files import read_bytes, unreadable
 from gimbalscope.formats.tracks import colmap, nerf, table, text_log
-from gimbalscope.formats.tracks.reading import Guess, NoPoses, TrackFile, TrackOptions, chosen
+from gimbalscope.formats.tracks.reading import METRES_IN, Guess, NoPoses, TrackFile, TrackOptions, chosen
 
 _UNSTATED = {
     "convention": Guess(
@@ -56,17 +58,15 @@ def _as_stored(
     try:
         return table.read(path, options, known, progress)
     except NoPoses as refusal:
-        if options.columns or any(refusal.preview.roles):
+        if options.columns:
             raise
         try:
             return text_log.read(path, options, known, progress)
         except Refused as other:
             cells = refusal.preview.rows[0]
-            if sum(cell.lstrip("-")[:1].isdigit() and cell[-1].isdigit() for cell in cells) < max(
-                0.6 * len(cells), 3
-            ):
-                raise other from None
-            raise refusal from None
+            numbers = sum(cell.lstrip("-")[:1].isdigit() and cell[-1].isdigit() for cell in cells)
+            is_table = any(refusal.preview.roles) or numbers >= max(0.6 * len(cells), 3)
+            raise (refusal if is_table and "(" not in "".join(cells) else other) from None
 
 
 def reading_name(reading: CameraReading) -> str:
@@ -107,6 +107,34 @@ def _camera_findings(track: Track, readings: list[CameraReading], inverse: bool)
         )
 
 
+def _with_length_unit(
+    file: TrackFile, options: TrackOptions, convention: Convention, known: bool
+) -> tuple[Convention, list[Guess]]:
+    """Positions stay as stored; their unit goes with the convention."""
+    usual = Guess(
+        "length_unit",
+        convention.unit,
+        f"As in {convention.name}." if known else "The file does not say.",
+        known,
+    )
+    stated = next((guess for guess in file.stated if guess.name == "length_unit"), None)
+    if file.track.positions is None or not (
+        stated or options.length_unit or file.format in ("table", "motive")
+    ):
+        return convention, []
+    guess = chosen("length_unit", options, replace(stated or usual, choices=tuple(METRES_IN)))
+    return replace(convention, unit=guess.used, metres_per_unit=METRES_IN[guess.used]), [guess]
+
+
+def _unused(options: TrackOptions, guesses: tuple[Guess, ...]) -> Iterator[Finding]:
+    used = {guess.name for guess in guesses if guess.choices or guess.name in ("convention", "columns")}
+    for name, value in asdict(options).items():
+        if value and name not in used and (name, value) not in ((g.name, g.used) for g in guesses):
+            yield Finding(
+                "unused-choice", f"The {name.replace('_', ' ')} that you chose does not apply to this file."
+            )
+
+
 def read_track(
     path: Path,
     options: TrackOptions | None = None,
@@ -143,7 +171,9 @@ def read_track(
     if file.format == "text" and "convention" in stated:
         axes = stated["convention"]  # text that names its engine holds
     inverse = direction.used == "world-to-body"
-    stored = replace(file.track, convention=known[axes.used], look="" if look.used == "body" else look.used)
+    convention, lengths = _with_length_unit(file, options, known[axes.used], axes.known)
+    guesses = (*file.guesses, *lengths, direction, axes, look)
+    stored = replace(file.track, convention=convention, look="" if look.used == "body" else look.used)
     track = stored.inverted() if inverse else stored
     progress(0.9)
     rankable = (
@@ -156,8 +186,8 @@ def read_track(
     return replace(
         file,
         track=track,
-        guesses=(*file.guesses, direction, axes, look),
-        findings=(*file.findings, *_camera_findings(track, readings, inverse)),
+        guesses=guesses,
+        findings=(*file.findings, *_unused(options, guesses), *_camera_findings(track, readings, inverse)),
         symptoms=tuple(diagnose(track)),
         readings=tuple(readings),
     )

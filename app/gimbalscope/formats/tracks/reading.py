@@ -11,6 +11,7 @@ from gimbalscope.core.diagnosis import Symptom
 from gimbalscope.core.track import Track
 
 MOST_ROWS = 20_000_000
+METRES_IN = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 SECONDS_IN = {"s": (1, 1), "ms": (1, 10**3), "us": (1, 10**6), "ns": (1, 10**9), "ticks": (1, 10**7)}
 
 
@@ -26,6 +27,7 @@ class TrackOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit
     direction: Literal["", "body-to-world", "world-to-body"] = ""
     look: Literal["", "body", "+z", "-z"] = ""
     rigid_body: str = ""
+    length_unit: Literal["", "m", "cm", "mm"] = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,8 @@ class TrackFile:
     preview: Preview = field(default_factory=Preview)
     bad_rows: tuple[BadRow, ...] = ()
     findings: tuple[Finding, ...] = ()
-    # What the format says of the three things that every file is asked: convention, direction and look.
+    # What the format says of the things that every file is asked: convention, direction, look and length
+    # unit.
     stated: tuple[Guess, ...] = ()
     symptoms: tuple[Symptom, ...] = ()
     readings: tuple[CameraReading, ...] = ()

@@ -23,6 +23,7 @@ TITLES = {
     "convention": "Axes",
     "look": "Looks along",
     "rigid_body": "Rigid body",
+    "length_unit": "Length unit",
 }
 _FLAGS = {"convention": "--from", "direction": "--inverse", "angle_unit": "--radians or --degrees"}
 _LISTED = 12
@@ -124,7 +125,7 @@ def track_facts(file: TrackFile, engine: Convention | None) -> list[tuple[str, s
         score = (
             f"aim {reading.aim:.2f}, spread {reading.spread:.2f}"
             if reading.error is None
-            else f"{reading.error:.3g} px"
+            else f"{reading.error:,.2f} px"
         )
         rows.append(("Reading", f"{reading_name(reading)}: {score}"))
     if file.readings and file.readings[0].error is None:

@@ -9,20 +9,22 @@ from pathlib import Path
 
 import numpy as np
 
-from gimbalscope.core import CONVENTIONS, Convention, Finding, Refused
+from gimbalscope.core import CONVENTIONS, Convention, Finding, Refused, batch
 from gimbalscope.core.progress import Progress
 from gimbalscope.core.track import Track
 from gimbalscope.core.vectors import Array
 from gimbalscope.formats.tracks import motive, rotations, units
 from gimbalscope.formats.tracks.columns import (
+    EULERS,
     MATRIX,
     POSITION,
     QUATERNION,
+    ROTATION_VECTOR,
     Layout,
-    find_layout,
     parse_columns,
 )
-from gimbalscope.formats.tracks.delimited import DATE, Columns, Table, filled
+from gimbalscope.formats.tracks.delimited import Columns, Table, filled, is_moment
+from gimbalscope.formats.tracks.named_columns import find_layout
 from gimbalscope.formats.tracks.reading import (
     BadRow,
     Guess,
@@ -109,14 +111,16 @@ def _rounding(table: Table, columns: list[int]) -> float:
 
 def _is_cut(table: Table, read: Columns, layout: Layout, lengths: Array | None) -> bool:
     """A file that stops in mid-number has a last cell that is too short, and no line break."""
-    if read.last_cell is None or table.width - 1 not in layout.roles.values() or len(read.values) < 5:
+    if read.last_cell is None or table.needed - 1 not in layout.roles.values() or len(read.values) < 5:
         return False
-    if lengths is not None and table.width - 1 in (layout.roles[role] for role in layout.rotation):
+    if lengths is not None and table.needed - 1 in (layout.roles[role] for role in layout.rotation):
         spoilt = lengths[-1] > 5 * lengths[-50:-1].max() + 1e-9
-        return bool(spoilt and len(read.last_cell) < np.median([len(row[-1]) for row in table.sample]))
+        return bool(
+            spoilt and len(read.last_cell) < np.median([len(row[table.needed - 1]) for row in table.sample])
+        )
     return (
         len(read.last_cell.lstrip("-"))
-        < min(len(row[-1].lstrip("-")) for row in table.sample[:-1] or table.sample) - 1
+        < min(len(row[table.needed - 1].lstrip("-")) for row in table.sample[:-1] or table.sample) - 1
     )
 
 
@@ -140,9 +144,11 @@ def _clock(
         return times, [
             Guess("time_unit", f"1/{rate:g} s", "It is a counter, and a comment gives the sample rate.", True)
         ]
+    if "nanoseconds" in layout.roles:
+        return units.to_seconds(clock, "ns"), [Guess("time_unit", "s + ns", "One column holds each.", True)]
     if table.clock_of(column) == "date":
         return units.to_seconds(clock, "ns"), [
-            Guess("time_unit", "date", "ISO date-times; those without a zone are taken as UTC.", True)
+            Guess("time_unit", "date", "Dates or times of day; without a zone, as UTC.", True)
         ]
     guess = units.time_unit(header[column] if column < len(header) else "", clock, options)
     guess = replace(usual, choices=guess.choices) if usual and not guess.known else guess
@@ -152,6 +158,17 @@ def _clock(
 def _sample_rate(table: Table) -> float | None:
     found = re.search(r"(?i)(?:sample|update) ?rate\W+(\d{1,6}(?:[.,]\d{1,6})?) ?Hz", "\n".join(table.before))
     return float(found[1].replace(",", ".")) or None if found else None
+
+
+def _compass_findings(layout: Layout, convention: Convention | None) -> tuple[Finding, ...]:
+    up = "-z" if layout.compass.endswith("down") else "+z"
+    if not (layout.compass and convention) or convention.axes.axis_name(1).lower() == up:
+        return ()
+    message = (
+        f"Its x, y and z are {layout.compass}, but {convention.name} has {convention.axes.axis_name(1)} up. "
+        "The positions and the rotations may be in different axes."
+    )
+    return (Finding("position-axes", message),)
 
 
 def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], progress: Progress) -> TrackFile:
@@ -166,7 +183,7 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
         layout = parse_columns(options.columns, header, width) if options.columns else None
     except Refused as refusal:
         raise NoPoses(str(refusal), preview) from None
-    dates = [bool(DATE.fullmatch(cell)) for cell in table.sample[len(table.sample) // 2][:width]]
+    dates = [is_moment(cell) for cell in table.sample[len(table.sample) // 2][:width]]
     layout = layout or (take.layout if take else find_layout(header, values[:, :width], dates))
     if not layout.rotation:
         raise NoPoses(
@@ -193,11 +210,21 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
 
     wanted = [layout.roles[role] for role in (*layout.rotation, *POSITION) if role in layout.roles]
     time = layout.roles.get("time", layout.counter if _sample_rate(table) else None)
-    data = table.read(wanted, time, layout.roles.get("name"), progress)
+    extra = layout.roles.get("nanoseconds", layout.counter if format_name == "kitti" else None)
+    data = table.read(
+        [*wanted, *([] if extra is None else [extra])], time, layout.roles.get("name"), progress
+    )
     finite = (np.abs(data.values) < 1e15).all(axis=1) & (
         True if data.clock is None else np.abs(data.clock) < 1e19
     )
     data.values[~finite] = 0
+    if "nanoseconds" in layout.roles and data.clock is not None:
+        finite &= np.abs(data.clock) < 9e9
+        seconds = np.where(finite, data.clock, 0)
+        whole = seconds.astype(np.int64)
+        data = data._replace(
+            clock=whole * 10**9 + ((seconds - whole) * 1e9 + data.values[:, -1]).astype(np.int64)
+        )
     stored, rounding = (
         data.values[:, : len(layout.rotation)],
         _rounding(table, wanted[: len(layout.rotation)]),
@@ -205,24 +232,25 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
     if not finite.any():
         cause = f" Line {data.bad[0][0]}: {data.bad[0][1]}." if data.bad else ""
         raise NoPoses(f"No row holds a pose.{cause}", replace(preview, roles=roles))
-    if layout.rotation in (QUATERNION, MATRIX):
-        turned = (
-            rotations.from_quaternions(stored.copy())
-            if layout.rotation == QUATERNION
-            else rotations.from_matrices(stored)
-        )
+    if layout.rotation == QUATERNION:
+        turned = rotations.from_quaternions(stored.copy())
+    elif layout.rotation == MATRIX:
+        turned = rotations.from_matrices(stored)
     else:
-        names = [header[column] for column in wanted[:3] if column < len(header)]
-        fields, order = units.euler_layout(
-            layout.rotation, None if take else convention, options, take.sequence if take else "ZYX"
+        unit = units.angle_unit(
+            [header[c] for c in wanted[:3] if c < len(header)], stored, convention, options
         )
-        unit = units.angle_unit(names, stored, convention, options)
         factor = math.pi / 180 if unit.used == "degrees" else 1.0
-        turned, rounding = (
-            rotations.Rotations(fields.to_quaternions(stored * factor), None, np.asarray(~finite)),
-            rounding * factor,
-        )
-        guesses += [order, unit]
+        if layout.rotation == ROTATION_VECTOR:
+            wxyz = batch.from_rotvec(stored * factor)
+        else:
+            fields, order = units.euler_layout(
+                layout.rotation, None if take else convention, options, take.sequence if take else "ZYX"
+            )
+            wxyz = fields.to_quaternions(stored * factor)
+            guesses.append(order)
+        turned, rounding = rotations.Rotations(wxyz, None, np.asarray(~finite)), rounding * factor
+        guesses.append(unit)
 
     causes = {
         "it holds NaN, or a number beyond 1e15": ~finite,
@@ -246,7 +274,7 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
         options,
         says.get("time_unit"),
     )
-    positions = data.values[pick, -3:] + 0.0 if "x" in layout.roles else None
+    positions = data.values[pick, len(wanted) - 3 : len(wanted)] + 0.0 if "x" in layout.roles else None
     track = Track(
         convention or CONVENTIONS["ros"],
         turned.wxyz[pick],
@@ -255,11 +283,14 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
         times.origin if times else Fraction(0),
         bool(times and times.exact),
         rows=np.searchsorted(every, data.lines[kept]) if bad else None,
+        frames=data.values[pick, -1].astype(np.intp)
+        if format_name == "kitti" and extra is not None
+        else None,
         form="quaternion"
         if layout.rotation == QUATERNION
-        else "matrix"
-        if layout.rotation == MATRIX
-        else "euler",
+        else "euler"
+        if layout.rotation in EULERS
+        else "matrix",
         lengths=None if turned.lengths is None else turned.lengths[pick],
         rounding=rounding,
         names=None
@@ -271,7 +302,12 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
         BadRow(row, *each)
         for row, each in zip(np.searchsorted(every, [line for line, _ in bad]).tolist(), bad, strict=True)
     )
-    findings: tuple[Finding, ...] = take.findings if take else ()
+    if positions is not None:
+        said = take.length_unit if take else header[wanted[-1]] if wanted[-1] < len(header) else ""
+        stated += units.length_unit(said)
+    if layout.compass.endswith("down") and "convention" not in says:
+        stated.append(Guess("convention", "ned", "Its positions are north, east and down.", True))
+    findings = _compass_findings(layout, convention)
     return TrackFile(
         format_name,
         track,

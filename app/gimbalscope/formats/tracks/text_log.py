@@ -7,19 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from gimbalscope.core import Convention, Refused
+from gimbalscope.core import Convention, Finding, Refused
 from gimbalscope.core.progress import Progress
 from gimbalscope.core.track import Track
 from gimbalscope.formats.files import read_text
-from gimbalscope.formats.reading import Reading, ReadOptions
+from gimbalscope.formats.reading import Reading, ReadOptions, Unsettled
 from gimbalscope.formats.text.reader import read_pose
+from gimbalscope.formats.tracks import units
 from gimbalscope.formats.tracks.delimited import DATE, is_blank, is_comment, nanoseconds
-from gimbalscope.formats.tracks.reading import BadRow, Guess, Preview, TrackFile, TrackOptions
+from gimbalscope.formats.tracks.reading import SECONDS_IN, BadRow, Guess, Preview, TrackFile, TrackOptions
 from gimbalscope.formats.values import EulerAngles, QuaternionParts
 
 _LARGEST, _MOST_LINES, _TRIED = 50_000_000, 200_000, 200
 _TIME = re.compile(
-    rf"\s*(?:\[\s*[A-Z]+\s*\]\s*)?(?:\[\s*(?P<a>\d+\.\d+)\s*\]|(?:t|time)\s*[=:]\s*(?P<b>\d+\.?\d*)|\[?(?P<date>{DATE.pattern})\]?)[\s:,;]*",
+    rf"\s*(?:\[\s*[A-Z]+\s*\]\s*)?(?:\[\s*(?P<a>\d+\.\d+)\s*\]|(?:t|time)\s*[=:]\s*(?P<b>\d+\.?\d*)|"
+    rf"(?P<c>\d+\.?\d*)(?=[\s,;]+\()|\[?(?P<date>{DATE.pattern})\]?)[\s:,;]*",
     re.A,
 )
 
@@ -28,7 +30,7 @@ def _timed(line: str) -> tuple[Fraction | None, str]:
     if not (found := _TIME.match(line[:200])):
         return None, line
     return Fraction(nanoseconds(found["date"]), 10**9) if found["date"] else Fraction(
-        found["a"] or found["b"]
+        found["a"] or found["b"] or found["c"]
     ), line[found.end() :]
 
 
@@ -43,7 +45,8 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
     how = ReadOptions(sequence=options.sequence or None, radians=options.angle_unit == "radians")
     readings: list[Reading] = []
     bad: list[BadRow] = []
-    times, rows, failure = [], [], None
+    times, rows, kept = [], [], []
+    failure: Refused | None = None
     for done, (number, line) in enumerate(lines):
         progress(done / len(lines))
         try:
@@ -56,7 +59,10 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
                 raise Refused("mixed", f"it is {reading.read_as}, unlike the first.")
         except ValueError as refusal:
             if len(re.findall(r"\d+", line)) >= 3 or readings:  # titles come before the data
-                failure = failure or f"Line {number}: {refusal}"
+                unsettled = isinstance(refusal, Unsettled) and not options.convention
+                failure = failure or Refused(
+                    "convention" if unsettled else "no-poses", f"Line {number}: {refusal}"
+                )
                 bad.append(
                     BadRow(len(readings) + len(bad), number, str(refusal).partition("\n")[0].rstrip("."))
                 )
@@ -66,10 +72,15 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
             rows.append(len(readings) + len(bad))
             readings.append(reading)
             times.append(time)
+            kept.append(number)
     if len(readings) < max(1, len(bad) / 4):
-        raise Refused("no-poses", failure or "No line holds a rotation.")
+        raise failure or Refused("no-poses", "No line holds a rotation.")
     first, stamps = readings[0], [time for time in times if time is not None]
-    timed = len(stamps) == len(readings)
+    timed, dated = len(stamps) == len(readings), any(DATE.search(line[:200]) for _, line in lines[-3:])
+    clock = Guess("time_unit", "date", "Each line starts with one.", True)
+    if timed and not dated:
+        clock = units.time_unit("", np.array([float(time) for time in stamps]), options)
+        stamps = [time / SECONDS_IN[clock.used][1] for time in stamps]
     lengths = [
         abs(np.linalg.norm(r.value.wxyz) - 1) if isinstance(r.value, QuaternionParts) else 0.0
         for r in readings
@@ -103,10 +114,13 @@ def read(path: Path, options: TrackOptions, known: Mapping[str, Convention], pro
             )
         )
     if timed:
-        guesses.append(Guess("time_unit", "s", "Each line starts with a time.", True))
+        guesses.append(clock)
     stated = (Guess("convention", first.convention.id, f"{first.tool} printed it.", True),) * bool(first.tool)
     findings = tuple(
         {f.kind: f for reading in readings[:100] for f in reading.findings if f.kind != "non-unit"}.values()
     )
+    if stamps and not timed:
+        untimed = next(number for number, time in zip(kept, times, strict=True) if time is None)
+        findings += (Finding("no-times", f"Line {untimed} has no time, so none of the times is used."),)
     preview = Preview(rows=tuple((line[:200],) for _, line in lines[:40]))
     return TrackFile("text", track, tuple(guesses), preview, tuple(bad), findings, stated)

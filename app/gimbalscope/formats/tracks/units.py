@@ -51,10 +51,10 @@ def time_unit(name: str, clock: NDArray[Any], options: TrackOptions) -> Guess:
     )
     for unit, (low, high) in _EPOCHS.items():
         if low <= start <= high and step / SECONDS_IN[unit][1] < 600:
-            return guess(unit, "Read so, the times are a date in this century.", True)
+            return guess(unit, "In this unit, the times are dates in this century.", True)
     whole = bool((clock[:1000] % 1 == 0).all())
     unit = "s" if step < (1.5 if whole else 5) else "ms" if step < 500 else "us" if step < 5e5 else "ns"
-    rate = f"Read so, it has {SECONDS_IN[unit][1] / step:.4g} rows a second." if step else ""
+    rate = f"That gives {SECONDS_IN[unit][1] / step:.4g} Hz." if step else ""
     return guess(unit, f"The file does not say. {rate}".strip(), False)
 
 
@@ -111,3 +111,15 @@ def euler_layout(
     return layout, Guess(
         "sequence", order.sequence, f"{source}: {layout.product}.", bool(options.sequence or own), choices
     )
+
+
+def length_unit(name: str) -> list[Guess]:
+    """What the name of a position's column says, if anything."""
+    for unit, spelling in {
+        "mm": "mm|millimet(?:er|re)s?",
+        "cm": "cm|centimet(?:er|re)s?",
+        "m": "m|met(?:er|re)s?",
+    }.items():
+        if re.search(rf"(?i)[(\[_ ](?:{spelling})[)\]]?$", name.strip()):
+            return [Guess("length_unit", unit, "The header says so.", True)]
+    return []

@@ -62,7 +62,7 @@ class IntegralPage(Lab):
         self.estimate: Estimate | None = None
         self.function = FunctionEditor(store, "function", "f(x)")
         self.shape = FunctionEditor(store, "importance", "Shape of p(x)", "roughly |f(x)|")
-        self.board = Board(store, "Samples", self._draw, self._move, square=False)
+        self.board = Board(store, "Area under f", self._draw, self._move, square=False)
         self.plots = (
             Plot(store, "Estimate by N", log_x=True),
             Plot(store, "Error by N", log_x=True, log_y=True),

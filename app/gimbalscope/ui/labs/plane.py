@@ -60,7 +60,7 @@ class StackPage(Lab):
             button("Remove", lambda: self._splice("Remove", self.rows.index, 1), look="small"),
         )
         self.playback, self.product = Playback(store, "the stack", 1.2), MatrixProduct(store, "Product")
-        self.board = Board(store, "Plane", self._draw, self._move)
+        self.board = Board(store, "Transformed plane", self._draw, self._move)
         self.lay_out(
             (
                 section("Stack", self.rows, beside=(row(*self.rows.buttons, *tools, spacing=2),)),

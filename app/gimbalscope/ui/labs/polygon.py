@@ -27,7 +27,7 @@ class PolygonPage(Lab):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.corner = ItemEditor(store, "corners", "Corner", ("x", "y"), ascii_uppercase)
-        self.board = Board(store, "Polygon", self._draw, self._move)
+        self.board = Board(store, "Point and polygon", self._draw, self._move)
         shapes = (
             button(name, partial(self.change, name, corners=corners)) for name, corners in _SHAPES.items()
         )

@@ -49,7 +49,9 @@ class RandomRotationsPage(Lab):
         self._run, viewer = Run[list[Census]](store, "Drawing rotations"), Viewer(figures.GLOBE_HOME)
         self._found: list[Census] = []
         self.views = [
-            Viewport(store, title, viewer, partial(self._figure, source), self._start_drag)
+            Viewport(
+                store, f"Globe of {source} rotations", viewer, partial(self._figure, source), self._start_drag
+            )
             for source, (title, *_) in _SOURCES.items()
         ]
         self.plot, self._about = Plot(store, "Distance from lock"), hint("")

@@ -29,7 +29,7 @@ class ExportPanel(QWidget):
             Chooser(store, "Export format", _FORMATS),
             Chooser(store, "Export convention"),
         )
-        self.world = Chooser(store, "World axes", {"target": "That convention's", "keep": "Unchanged"})
+        self.world = Chooser(store, "World axes", {"target": "The target's", "keep": "Unchanged"})
         self.body = Chooser(
             store,
             "Body axes",

@@ -56,12 +56,13 @@ class _Events(QAbstractListModel):
             return QColor(symptom_colour(self._store.palette, symptom.kind))
         if symptom.kind == "bad-row":
             bad = self.viewed.loaded.file.bad_rows[place]
-            return f"{bad.row:>6} {f'line {bad.line}: ' * bool(bad.line)}{bad.cause}"
+            return f"row {bad.row:<6} {f'line {bad.line}: ' * bool(bad.line)}{bad.cause}"
         size = (
             "" if symptom.sizes is None or symptom.stretches else f" {symptom.sizes[place]:.3g}{symptom.unit}"
         )
         return (
-            f"{int(track.row_of(pose)):>6} {f'{track.clock[pose]:7.2f}s ' * track.timed}{symptom.kind}{size}"
+            f"row {int(track.row_of(pose)):<6} "
+            f"{f'{track.clock[pose]:.2f} s: ' * track.timed}{symptom.kind}{size}"
         )
 
 
@@ -119,7 +120,7 @@ class Readings(QWidget):
             score = (
                 f"aim {reading.aim:.2f}, spread {reading.spread:.2f}"
                 if reading.error is None
-                else f"{reading.error:.3g} px"
+                else f"{reading.error:,.2f} px"
             )
             each.setText(f"{reading_name(reading).replace('looking along ', '')}: {score}")
             each.setChecked(
@@ -128,7 +129,9 @@ class Readings(QWidget):
         doubtful = bool(file.readings) and file.readings[0].error is None
         self._note.set_tone("warning" if doubtful else "muted")
         self._note.setText(
-            "With no points to project, this is only a hint: an inverted set often faces a point too."
+            "Aim is 1 if all the cameras face one point; spread, if they stand all round it. With no "
+            "points to "
+            "project, this is only a hint: an inverted set often faces a point too."
             if doubtful
             else "By how far the points land from their pixels (median)."
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QCursor
@@ -9,8 +10,15 @@ from PySide6.QtWidgets import QMenu, QTableWidget, QTableWidgetItem, QWidget
 
 from gimbalscope.core import Refused
 from gimbalscope.figures.palette import mix
-from gimbalscope.formats.numbers import true_minus
-from gimbalscope.formats.tracks.columns import EULERS, MATRIX, POSITION, QUATERNION, parse_columns
+from gimbalscope.formats.numbers import shortened, true_minus
+from gimbalscope.formats.tracks.columns import (
+    EULERS,
+    MATRIX,
+    POSITION,
+    QUATERNION,
+    ROTATION_VECTOR,
+    parse_columns,
+)
 from gimbalscope.formats.tracks.reading import Guess, Preview
 from gimbalscope.formats.tracks.report import TITLES
 from gimbalscope.model.tracks import with_role
@@ -138,13 +146,14 @@ class RowsPreview(QWidget):
         table.setColumnCount(width)
         table.setVerticalHeaderLabels(list(map(str, range(len(preview.rows)))))
         titles = [
-            f"{role or '–'} ▾\n" * bool(self.roles) + (name[-22:] or f"column {c}")
+            f"{role or 'not used'} ▾\n" * bool(self.roles) + (name[-22:] or f"column {c}")
             for c, (name, role) in enumerate(zip(names, roles, strict=True))
         ]
         table.setHorizontalHeaderLabels(titles)
         for line, cells in enumerate(preview.rows):
             for place, (cell, role) in enumerate(zip([*cells, *[""] * width], roles, strict=False)):
-                item = QTableWidgetItem(cell[:200])
+                item = QTableWidgetItem(shortened(cell, 200 if width < 3 else 13))
+                item.setToolTip(f"<p>{escape(cell[:200])}</p>")
                 item.setForeground(QColor(palette.text if role or not self.roles else palette.muted))
                 item.setBackground(QColor(mix(palette.canvas, palette.accent, 0.12 * bool(role))))
                 table.setItem(line, place, item)
@@ -155,12 +164,18 @@ class RowsPreview(QWidget):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for title, role in (("Not used", ""), ("time", "time"), ("name", "name")):
+        for title, role in (
+            ("Not used", ""),
+            ("time", "time"),
+            ("nanoseconds", "nanoseconds"),
+            ("name", "name"),
+        ):
             menu.addAction(title, partial(self.assign, place, role))
         for title, roles in {
             "Position": POSITION,
             "Quaternion": QUATERNION,
             "Euler angle": sum(EULERS, ()),
+            "Rotation vector": ROTATION_VECTOR,
             "Matrix": MATRIX,
         }.items():
             group = menu.addMenu(title)

@@ -61,11 +61,16 @@ class TrackPlots(QWidget):
         for plot in self.plots:
             plot.show_cursor(time)
 
-    def _thinned(self, clock: Array, values: Array) -> tuple[Array, Array]:
+    def _thinned(self, viewed: Viewed, values: Array, shift: float = 0.0) -> tuple[Array, Array]:
+        """NaN breaks the line at each gap that is wide enough to see."""
+        clock, gaps = viewed.track.clock + shift if shift else viewed.track.clock, viewed.gaps
         start, end = np.searchsorted(clock, self._span)
         within = slice(max(start - 1, 0), end + 1)
-        kept = extremes(values[within], _BUCKETS)
-        return clock[within][kept], values[within][kept]
+        wide = clock[gaps] - clock[gaps - 1] > (self._span[1] - self._span[0]) / _BUCKETS
+        gaps = gaps[wide & (gaps > within.start) & (gaps < within.stop)]
+        kept = np.union1d(extremes(values[within], _BUCKETS) + within.start, [*gaps, *(gaps - 1)]).astype(int)
+        breaks = np.searchsorted(kept, gaps)
+        return np.insert(clock[kept], breaks, clock[gaps]), np.insert(values[kept], breaks, np.nan, axis=0)
 
     def _chart(self, index: int) -> Chart:
         assert self._viewed is not None
@@ -77,28 +82,26 @@ class TrackPlots(QWidget):
             far = np.abs(track.positions[0]).max() > 1000 * max(
                 np.ptp(track.positions[viewed.loaded.outline], axis=0).max() / 10, 1
             )
-            times, places = self._thinned(track.clock, track.positions)
+            times, places = self._thinned(viewed, track.positions)
             places = places - track.positions[0] * far
             chart = Chart(
-                "From the start" if far else "Position",
+                "Position − first" if far else "Position",
                 [Curve(times, places[:, i], store.palette.axes[i], a) for i, a in enumerate("xyz")],
             )
         elif index == 1:
             chart = euler_chart(
-                store, *self._thinned(track.clock, viewed.unwrapped if self._unwrap else viewed.euler)
+                store, *self._thinned(viewed, viewed.unwrapped if self._unwrap else viewed.euler)
             )
-            chart = chart._replace(title=f"{viewed.engine.name[:10]}, {'rad' if store.radians else '°'}")
+            chart = chart._replace(title=f"Euler angles, {'rad' if store.radians else '°'}")
         elif index == 2:
-            chart = quaternion_chart(store, *self._thinned(track.clock, track.wxyz))._replace(
-                title="Quaternion"
-            )
+            chart = quaternion_chart(store, *self._thinned(viewed, track.wxyz))._replace(title="Quaternion")
         else:
             curves, scale = [], 1 if store.radians else 180 / np.pi
             for each, colour in self._others:
                 shift = float(each.track.time_origin - track.time_origin) * (track.timed and each.track.timed)
-                times, speeds = self._thinned(each.track.clock + shift, each.speeds[:, None])
+                times, speeds = self._thinned(each, each.speeds[:, None], shift)
                 curves += [Curve(times, speeds[:, 0] * scale, colour)] * (each.track.timed == track.timed)
             chart = Chart(
                 f"Angular speed, {'rad' if store.radians else '°'}/{'s' if track.timed else 'row'}", curves
             )
-        return chart._replace(x_range=self._span, x_unit="by s" if track.timed else "by row")
+        return chart._replace(x_range=self._span, x_unit="s" if track.timed else "row")

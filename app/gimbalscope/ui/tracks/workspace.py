@@ -11,7 +11,7 @@ from gimbalscope.figures import tracks as figures
 from gimbalscope.figures.figure import Figure, Pixel
 from gimbalscope.figures.motion import without_handles
 from gimbalscope.figures.sketch import Canvas
-from gimbalscope.formats.numbers import angles_text, bracketed, fixed, shortened
+from gimbalscope.formats.numbers import angles_text, bracketed, counted, fixed, shortened
 from gimbalscope.formats.tracks.reading import NoPoses, Preview
 from gimbalscope.formats.values import QuaternionParts, to_degrees
 from gimbalscope.model import tracks
@@ -232,7 +232,9 @@ class TracksWorkspace(Workspace):
             (engine.camera.body_axes.inverse() @ engine.axes).to_matrix() if self.viewed.track.look else None
         )
         figure = gimbal.gimbal_figure(canvas, forms, radians=self.store.radians, facing=facing, bare=True)
-        return without_handles(figure, f"In {engine.name}", canvas.palette)
+        return without_handles(
+            figure, f"{'As a camera in' if self.viewed.track.look else 'In'} {engine.name}", canvas.palette
+        )
 
     def _show_now(self, viewed: Viewed) -> None:
         track, index = viewed.track, self.index
@@ -253,7 +255,9 @@ class TracksWorkspace(Workspace):
         parts = pose.rotation.to_wxyz() if order == "wxyz" else pose.rotation.to_xyzw()
         rows.append((order, " ".join(fixed(part, 4).rjust(7) for part in parts)))
         angles = to_degrees(viewed.engine.euler.from_rotation(viewed.pose(index).rotation))
-        self.now.show_rows([*rows, (viewed.engine.name[:8], angles_text(angles, self.store.radians))])
+        rows.append(("Euler", angles_text(angles, self.store.radians)))
+        meaning = f"{' '.join(viewed.engine.euler.fields)}, in {viewed.engine.name[:12]}"
+        self.now.show_rows([*rows, ("", meaning)])
         self.timeline.show_pose(viewed, index)
         self.plots.show_time(float(track.clock[index]))
         self.path_view.redraw()
@@ -283,7 +287,7 @@ class TracksWorkspace(Workspace):
         for widget, wanted in (
             (self.list, links),
             (self._remove, links),
-            (self._compare, links[1:]),
+            (self._compare, sum(isinstance(outcome, Viewed) for outcome in outcomes) > 1),
             (self._starters, not links),
         ):
             widget.setVisible(bool(wanted))
@@ -293,6 +297,7 @@ class TracksWorkspace(Workspace):
         outcomes = [viewed_track(store, link) for link in links]
         self._show_list(outcomes)
         outcome = outcomes[self.chosen] if links else None
+        before = self.viewed
         viewed = self.viewed = outcome if isinstance(outcome, Viewed) else None
         for widget in (self._now, self.rings, self.timeline, self.ticker, self.unwrap):
             widget.setVisible(viewed is not None)
@@ -324,12 +329,12 @@ class TracksWorkspace(Workspace):
         )
         self.verdict.setVisible(not (file.findings or viewed.symptoms))
         self.verdict.show_message(
-            "Nothing wrong found", f"{len(viewed.track):,} poses, read as {file.format}.", ""
+            "Nothing wrong found", f"{counted(len(viewed.track), 'pose')}, read as {file.format}.", ""
         )
         self.events.setVisible(bool(viewed.symptoms))
         self.events.show_events(viewed)
         self.plots.show_track(viewed, shown, unwrap=self.unwrap.isChecked())
-        self.go_to(self.index)
+        self.go_to(self.index if before is None or before.loaded.link == viewed.loaded.link else 0)
 
     def _show_absence(self, refusal: Refused | None, linked: bool) -> None:
         self._absent = (
