@@ -55,6 +55,7 @@ def _text(file: Path) -> bytes:
 
 def check_picture(launch: Launch, picture: Path, *arguments: Word) -> None:
     """`picture` lies in the program's working directory."""
+    picture.unlink(missing_ok=True)
     launch(*arguments, "--screenshot", picture.name)
     png = picture.read_bytes()
     width, height = struct.unpack(">II", png[16:24])
@@ -77,3 +78,7 @@ def use_virtual_display() -> None:
     """On Linux, a private X server that lasts as long as this process. Elsewhere, the desktop."""
     DEV["prepare_system"](window=True, virtual_display=True)
     run_path(str(ROOT / "tests/virtual_display.py"))["use"]()
+
+
+def a_document() -> bytes:
+    return min((ROOT / "resources/examples").glob("*.gimbal")).read_bytes()

@@ -103,3 +103,7 @@ def tools(*packages: Word) -> Path:
         run(sys.executable, "-m", "venv", TOOLS)
     pip_install(TOOLS, *packages)
     return program(TOOLS, "python")
+
+
+def tools_site() -> Path:
+    return next(TOOLS.glob("**/site-packages"))
