@@ -32,7 +32,9 @@ _WAYLAND_PACKAGES = {
 
 
 def build() -> None:
-    need_programs({"dpkg-shlibdeps": "dpkg-dev", "strip": "binutils", "patchelf": "patchelf", "xz": "xz-utils"})
+    need_programs(
+        {"dpkg-shlibdeps": "dpkg-dev", "strip": "binutils", "patchelf": "patchelf", "xz": "xz-utils"}
+    )
     # dpkg-shlibdeps can name the package only of a library that is installed.
     loads = DEV["SYSTEM"]["_loads"]
     DEV["install_system_packages"]({lib: name for lib, name in _WAYLAND_PACKAGES.items() if not loads(lib)})

@@ -59,7 +59,7 @@ def check_picture(launch: Launch, picture: Path, *arguments: Word) -> None:
     launch(*arguments, "--screenshot", picture.name)
     png = picture.read_bytes()
     width, height = struct.unpack(">II", png[16:24])
-    # An empty window packs into a tenth of this.
+    # A blank picture packs far smaller.
     require(width >= 800 and len(png) > 40_000, f"{picture.name} is drawn, {width}x{height}")
 
 

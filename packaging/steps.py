@@ -49,7 +49,8 @@ def run(*command: Word, cwd: Path | None = None, env: Mapping[str, str] | None =
         timeout=1200,
         check=False,
     )
-    if done.returncode:
+    # The window reports an exception and carries on, so the status alone would miss it.
+    if done.returncode or "Traceback (most recent call last)" in done.stderr:
         sys.exit(f"{done.stdout}{done.stderr}make.py: FAILED, status {done.returncode}: {' '.join(words)}")
     return done.stdout
 
@@ -107,3 +108,12 @@ def tools(*packages: Word) -> Path:
 
 def tools_site() -> Path:
     return next(TOOLS.glob("**/site-packages"))
+
+
+def conda_for_windows(prefix: Path, *request: str) -> Path:
+    if not shutil.which("micromamba"):
+        sys.exit("make.py: install micromamba, which fetches conda-forge's packages for Windows.")
+    remove(prefix)
+    source = ("--platform", "win-64", "--override-channels", "--channel", "conda-forge")
+    run("micromamba", "create", "--yes", "--prefix", prefix, *source, *request)
+    return prefix

@@ -2,7 +2,6 @@
 
 import io
 import shutil
-import sys
 import zipfile
 
 import frozen
@@ -41,8 +40,6 @@ def _launcher(stub: str, interpreter: str, entry_point: str) -> bytes:
 
 
 def build() -> None:
-    if not shutil.which("micromamba"):
-        sys.exit("make.py: install micromamba, which fetches conda-forge's Python for Windows.")
     need_programs({"makensis": "nsis", "objdump": "binutils"})
     python_package.build()
     frozen.draw_icons()

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import qt_parts
 import smoke
+import wine_stand_ins
 from steps import Word, need_programs, require, run, say, write
 from windows_package import INSTALLER, RUNTIME
 
@@ -26,10 +27,10 @@ _GUI_SUBSYSTEM, _CONSOLE_SUBSYSTEM = 2, 3
 
 @contextmanager
 def _new_wine(prefix: Path) -> Iterator[None]:
-    need_programs({"wine": "wine"})
+    need_programs({"wine": "wine", "objdump": "binutils"})
     smoke.use_virtual_display()
     prefix.mkdir()
-    overrides = "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe="
+    overrides = "ucrtbase,icuuc,mscms=n,b;mscoree,mshtml,winemenubuilder.exe="
     os.environ.update(WINEPREFIX=str(prefix), WINEDEBUG="-all", WINEDLLOVERRIDES=overrides)
     os.environ.pop("QT_QPA_PLATFORM")
     say(f"starting {run('wine', '--version').strip()}")
@@ -72,10 +73,10 @@ def prove(*, window: bool) -> None:
         require(not _registry(_UNINSTALL_KEY), "no copy is installed that this would remove")
         _check_install(home, shortcut)
         smoke.check_commands(partial(_windows, home / "gimbalscope.exe", cwd=Path(name)), Path(name))
-        if (_folder("SYSTEMROOT") / "system32/icuuc.dll").exists() or not _UNDER_WINE:
-            _check_qt(home, Path(name), window=window)
-        else:
-            say("NOT TRIED: Qt and the window. Qt needs Windows' icuuc.dll, which this Wine lacks.")
+        if _UNDER_WINE:
+            qt = home / RUNTIME / "Lib/site-packages/PySide6"
+            wine_stand_ins.install(_folder("SYSTEMROOT") / "system32", qt)
+        _check_qt(home, Path(name), window=window)
         _check_upgrade(home)
         _check_removal(home, shortcut)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import notices
 import python_package
 import qt_parts
-from steps import BUILD, TOOLS, pip_install, remove, run, write
+from steps import BUILD, TOOLS, conda_for_windows, pip_install, remove, run, write
 
 _PYTHON = "3.12"
 _CONDA = BUILD / "windows-python"
@@ -35,15 +35,19 @@ def imported_libraries(binary: Path) -> list[str]:
     return [name.lower() for name in re.findall(r"DLL Name: (\S+)", listing)]
 
 
-def binaries(folder: Path) -> list[Path]:
+def imported_functions(binary: Path, library: str) -> list[str]:
+    listing = run("objdump", "--private-headers", binary)
+    table = listing.split(f"DLL Name: {library}\n")[1].split("\n\n")[0]
+    return [row.split()[-1] for row in table.splitlines()[1:]]
+
+
+def _binaries(folder: Path) -> list[Path]:
     return [file for file in folder.rglob("*") if file.suffix in (".exe", ".dll", ".pyd")]
 
 
 def assemble(runtime: Path) -> list[notices.Notice]:
     """Returns the notices of Python and of the libraries that came with it."""
-    remove(_CONDA)
-    source = ("--platform", "win-64", "--override-channels", "--channel", "conda-forge")
-    run("micromamba", "create", "--yes", "--prefix", _CONDA, *source, f"python={_PYTHON}")
+    conda_for_windows(_CONDA, f"python={_PYTHON}")
     unused = shutil.ignore_patterns("__pycache__", "site-packages", *_UNUSED_LIBRARY)
     shutil.copytree(_CONDA / "Lib", runtime / "Lib", ignore=unused)
     shutil.copytree(_CONDA / "DLLs", runtime / "DLLs", ignore=shutil.ignore_patterns(*_UNUSED_EXTENSIONS))
@@ -81,7 +85,7 @@ def _is_compiler_runtime(library: Path) -> bool:
 def _add_libraries(runtime: Path) -> None:
     offered = [file for file in _CONDA.glob("Library/bin/*.dll") if not file.name.startswith("api-ms-")]
     libraries = {file.name.lower(): file for file in offered}
-    for name in qt_parts.linked(binaries(runtime), libraries, imported_libraries):
+    for name in qt_parts.linked(_binaries(runtime), libraries, imported_libraries):
         shutil.copy(libraries[name], runtime)
 
 
