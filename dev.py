@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = ("", "[test]", "[bench]")  # each holds those before it
 # The application makes the same check at start-up, so the list lives there.
 SYSTEM = runpy.run_path(str(ROOT / "app/gimbalscope/cli/system.py"))
 
@@ -67,8 +68,8 @@ def prepare_system(*, window: bool, virtual_display: bool) -> None:
 def prepare_venv(extra: str) -> None:
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()
-    stamp = VENV / "installed"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() in (digest + extra, digest + "[test]"):
+    stamp, wider = VENV / "installed", EXTRAS[EXTRAS.index(extra) :]
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() in (digest + each for each in wider):
         return
     if not PYTHON.exists() or not stamp.exists():
         say("creating .venv")
@@ -92,7 +93,7 @@ def main(arguments: list[str]) -> int:
         prepare_venv("")
         return subprocess.call([str(PYTHON), "-m", "gimbalscope", *rest])
     prepare_system(window=True, virtual_display=True)
-    prepare_venv("[test]")
+    prepare_venv(f"[{task}]")
     if task == "bench":
         return subprocess.call([str(PYTHON), "-m", "benchmarks", *rest], cwd=ROOT / "tests")
     return subprocess.call([str(PYTHON), "-m", "pytest", *(rest or ["--numprocesses=2"])], cwd=ROOT)

@@ -1,4 +1,4 @@
-"""The core against SciPy's default call, its fastest route and numpy-quaternion: one rotation, and a million."""
+"""The core against SciPy's default call, its fastest route, and numpy-quaternion."""
 
 import math
 import statistics

@@ -31,16 +31,21 @@ view.show()
 _UNTIL_A_FRAME = "import os\nview.frameSwapped.connect(lambda: os._exit(0))\napplication.exec()\n"
 # The real start-up, with its event loop replaced by one that ends at the first frame.
 _OURS = """
-import os
-from PySide6.QtWidgets import QApplication
+import os, sys
 from gimbalscope.cli.main import main
 
-def until_a_frame(application, loop=QApplication.exec):
+def until_a_frame(application, loop):
     window = next(w for w in application.topLevelWidgets() if hasattr(w, "workspace"))
     window.workspace.current_viewport().frameSwapped.connect(lambda: os._exit(0))
     loop()
 
-QApplication.exec = until_a_frame
+class Hook:
+    def find_spec(self, name, *_):
+        if name == "gimbalscope.ui.window":  # by now the application has loaded Qt itself
+            kind = sys.modules["PySide6.QtWidgets"].QApplication
+            kind.exec = lambda application, loop=kind.exec: until_a_frame(application, loop)
+
+sys.meta_path.insert(0, Hook())
 main([])
 """
 

@@ -1,7 +1,9 @@
 """Opens the window."""
 
+import gc
 import sys
 from argparse import Namespace
+from importlib import import_module
 from pathlib import Path
 
 from gimbalscope import __version__
@@ -36,10 +38,15 @@ def run(arguments: Namespace) -> int:
     example = None if arguments.example is None else load_example(arguments.example)
     if sys.platform == "linux" and (obstacle := system.window_obstacle()):
         raise Refused("system", obstacle)
+    # Start-up makes much that lasts and little garbage, so collecting would only cost time.
+    gc.disable()
+    # PySide reads the source of every module that is imported after it, so these go first.
+    for name in ("figures.gimbal", "figures.two_ways", "formats.writers", "model.importing", "model.tracks"):
+        import_module(f"gimbalscope.{name}")
     try:
         from gimbalscope.ui import application
     except ImportError as error:
-        remedy = "Install the missing library, or reinstall Gimbalscope with pip."
+        remedy = "Install the missing library, or reinstall Gimbalscope."
         raise Refused("system", f"Qt could not be loaded: {error}\n{remedy}") from None
     start = application.Start(
         file=arguments.file,

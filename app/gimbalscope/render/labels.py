@@ -4,12 +4,12 @@ import math
 from collections import OrderedDict
 from typing import NamedTuple
 
-from OpenGL import GL
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QImage, QPainter
 
 from gimbalscope.figures.figure import Figure, Label
-from gimbalscope.render import shared
+from gimbalscope.render import gl, shared
+from gimbalscope.render.gl import GL
 
 _HALO = 2
 _HALO_OFFSETS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1.6, 0), (1.6, 0), (0, -1.6), (0, 1.6))
@@ -53,7 +53,9 @@ def _sprite(label: Label, halo: str, ratio: float) -> _Sprite:
     if key not in _sprites:
         image = _image(*key).convertToFormat(QImage.Format.Format_RGBA8888_Premultiplied)
         texture = (
-            _sprites.popitem(last=False)[1].texture if len(_sprites) >= _SPRITES_KEPT else GL.glGenTextures(1)
+            _sprites.popitem(last=False)[1].texture
+            if len(_sprites) >= _SPRITES_KEPT
+            else gl.new_name(GL.glGenTextures)
         )
         size = image.width(), image.height()
         GL.glBindTexture(GL.GL_TEXTURE_2D, texture)

@@ -4,13 +4,13 @@ import ctypes
 from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
-from OpenGL import GL
 
 from gimbalscope.core.vectors import Array
 from gimbalscope.figures.figure import Crowd, Figure, Solid
 from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.palette import rgb
-from gimbalscope.render import shared
+from gimbalscope.render import gl, shared
+from gimbalscope.render.gl import GL
 from gimbalscope.render.labels import draw_labels
 
 _UNLIT = np.zeros((3, 3), np.float32)
@@ -19,7 +19,7 @@ _SAMPLES = 4
 
 
 def _vertex_array(buffer: int, sizes: tuple[int, ...], indices: int = 0) -> int:
-    array = int(GL.glGenVertexArrays(1))
+    array = gl.new_name(GL.glGenVertexArrays)
     GL.glBindVertexArray(array)
     GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
     GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, indices)
@@ -45,20 +45,19 @@ class Renderer:
         self._solid = shared.program("solid", "clip_from_model", "light_from_normal", "tint", "planes")
         self._crowd = shared.program("crowd", "clip_from_space", "light_from_space", "planes", "distortion")
         self._stroke, self._fill = shared.program("stroke", "target"), shared.program("fill")
-        self._stream = int(GL.glGenBuffers(1))
+        self._stream = gl.new_name(GL.glGenBuffers)
         self._stroke_array = _vertex_array(self._stream, (4, 4, 4, 4, 2), shared.quad_indices())
         self._fill_array = _vertex_array(self._stream, (4, 4))
-        self._empty_array = int(GL.glGenVertexArrays(1))
+        self._empty_array = gl.new_name(GL.glGenVertexArrays)
         self._mesh_arrays: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
         self._orphans: list[int] = []
-        self._instances = int(GL.glGenBuffers(1))
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, 64, None, GL.GL_STREAM_DRAW)
-        self._multisampled = int(GL.glGenFramebuffers(1))
-        self._attachments = [int(name) for name in GL.glGenRenderbuffers(2)]
+        self._instances = gl.new_name(GL.glGenBuffers)
+        gl.fill_buffer(self._instances, np.zeros(16, np.float32), GL.GL_STREAM_DRAW)
+        self._multisampled = gl.new_name(GL.glGenFramebuffers)
+        self._attachments = [gl.new_name(GL.glGenRenderbuffers) for _ in range(2)]
         self._multisampled_size = (0, 0)
         GL.glBindVertexArray(0)
-        name = GL.glGetString(GL.GL_RENDERER).decode(errors="replace").lower()
+        name = gl.renderer_name().lower()
         self.is_software = any(
             word in name for word in ("llvmpipe", "softpipe", "software", "swiftshader", "basic render")
         )
@@ -160,11 +159,10 @@ class Renderer:
             rows = _single(np.hstack([crowd.space_from_mesh[:, :3].reshape(-1, 12), crowd.tints]))
             x, y, z = crowd.space_from_mesh[:, :3, :3].transpose(1, 0, 2)
             clockwise = ((np.cross(x, y) * z).sum(axis=1) >= 0) == (np.linalg.det(crowd.clip_from_space) > 0)
-            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
             for winding, batch in ((GL.GL_CW, rows[clockwise]), (GL.GL_CCW, rows[~clockwise])):
                 if len(batch):
                     GL.glFrontFace(winding)
-                    GL.glBufferData(GL.GL_ARRAY_BUFFER, batch.nbytes, batch, GL.GL_STREAM_DRAW)
+                    gl.fill_buffer(self._instances, batch, GL.GL_STREAM_DRAW)
                     GL.glDrawElementsInstanced(
                         GL.GL_TRIANGLES, crowd.mesh.triangles.size, GL.GL_UNSIGNED_INT, None, len(batch)
                     )
@@ -172,7 +170,7 @@ class Renderer:
 
     def _bind_mesh(self, mesh: Mesh) -> None:
         while self._orphans:
-            GL.glDeleteVertexArrays(1, [self._orphans.pop()])
+            gl.delete_name(GL.glDeleteVertexArrays, self._orphans.pop())
         if mesh not in self._mesh_arrays:
             vertices, indices = shared.mesh_buffers(mesh)
             self._mesh_arrays[mesh] = _vertex_array(vertices, (3, 3, 3), indices)
@@ -200,16 +198,12 @@ class Renderer:
             padded[: len(planes)] = _single(planes)
         GL.glUniform4fv(program.uniforms["planes"], len(padded), padded)
 
-    def _upload(self, rows: np.ndarray) -> None:
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._stream)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
-
     def _draw_fills(self, fills: list[Array]) -> None:
         if fills:
             corners = _single(np.vstack(fills))
             GL.glUseProgram(self._fill.id)
             GL.glBindVertexArray(self._fill_array)
-            self._upload(corners)
+            gl.fill_buffer(self._stream, corners, GL.GL_STREAM_DRAW)
             GL.glDrawArrays(GL.GL_TRIANGLES, 0, len(corners))
 
     def _draw_strokes(self, strokes: list[Array], target: tuple[float, float, float]) -> None:
@@ -221,5 +215,5 @@ class Renderer:
         GL.glBindVertexArray(self._stroke_array)
         for start in range(0, len(segments), shared.QUADS_PER_DRAW):
             chunk = segments[start : start + shared.QUADS_PER_DRAW]
-            self._upload(np.repeat(chunk, 4, axis=0))
+            gl.fill_buffer(self._stream, np.repeat(chunk, 4, axis=0), GL.GL_STREAM_DRAW)
             GL.glDrawElements(GL.GL_TRIANGLES, 6 * len(chunk), GL.GL_UNSIGNED_INT, None)

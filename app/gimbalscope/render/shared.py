@@ -5,9 +5,10 @@ from functools import cache
 from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
-from OpenGL import GL
 
 from gimbalscope.figures.meshes import Mesh
+from gimbalscope.render import gl
+from gimbalscope.render.gl import GL
 from gimbalscope.resources import resource
 
 
@@ -35,22 +36,25 @@ def program(name: str, *uniforms: str) -> Program:
     for stage, suffix in ((GL.GL_VERTEX_SHADER, "vert"), (GL.GL_FRAGMENT_SHADER, "frag")):
         shader = GL.glCreateShader(stage)
         file = _SHARED_STAGES.get(f"{name}.{suffix}", f"{name}.{suffix}")
-        GL.glShaderSource(shader, _source(file).replace("#include lighting", _source("lighting.glsl")))
+        gl.set_source(shader, _source(file).replace("#include lighting", _source("lighting.glsl")).encode())
         GL.glCompileShader(shader)
-        if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-            raise ShaderError(f"{name}.{suffix}: {GL.glGetShaderInfoLog(shader).decode(errors='replace')}")
+        if (
+            log := gl.failure(shader, GL.GL_COMPILE_STATUS, GL.glGetShaderiv, GL.glGetShaderInfoLog)
+        ) is not None:
+            raise ShaderError(f"{name}.{suffix}: {log}")
         GL.glAttachShader(linked, shader)
         GL.glDeleteShader(shader)
     GL.glLinkProgram(linked)
-    if not GL.glGetProgramiv(linked, GL.GL_LINK_STATUS):
-        raise ShaderError(f"{name}: {GL.glGetProgramInfoLog(linked).decode(errors='replace')}")
-    return Program(linked, {uniform: GL.glGetUniformLocation(linked, uniform) for uniform in uniforms})
+    if (log := gl.failure(linked, GL.GL_LINK_STATUS, GL.glGetProgramiv, GL.glGetProgramInfoLog)) is not None:
+        raise ShaderError(f"{name}: {log}")
+    return Program(
+        linked, {uniform: GL.glGetUniformLocation(linked, uniform.encode()) for uniform in uniforms}
+    )
 
 
 def _static_buffer(data: np.ndarray) -> int:
-    buffer = int(GL.glGenBuffers(1))
-    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
-    GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, data, GL.GL_STATIC_DRAW)
+    buffer = gl.new_name(GL.glGenBuffers)
+    gl.fill_buffer(buffer, data, GL.GL_STATIC_DRAW)
     return buffer
 
 
@@ -61,7 +65,7 @@ _orphans: list[int] = []
 def mesh_buffers(mesh: Mesh) -> tuple[int, int]:
     """Vertices and indices. Those of meshes that are gone are freed here, where a context is current."""
     while _orphans:
-        GL.glDeleteBuffers(1, [_orphans.pop()])
+        gl.delete_name(GL.glDeleteBuffers, _orphans.pop())
     if mesh not in _buffers:
         vertices, indices = mesh.vertices.astype(np.float32), mesh.triangles.astype(np.uint32, order="C")
         _buffers[mesh] = _static_buffer(vertices), _static_buffer(indices)

@@ -1,5 +1,6 @@
 """Starts Qt, checks that it can draw, and opens the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -92,6 +93,8 @@ def run(start: Start) -> int:
         window.showMaximized() if fills_screen else window.show()
         # The work is on disk already, so Ctrl+C may end the process at once.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()
+    gc.enable()
     refusal_notice = None
     if start.file:
         window.store.notify(None)

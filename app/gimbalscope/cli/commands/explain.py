@@ -6,8 +6,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from gimbalscope.cli.flags import add_reading_flags, reading_options
 from gimbalscope.cli.parsing import Parser, table, text_of
+from gimbalscope.cli.reading_flags import add_reading_flags, reading_options
 from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.formats import ReadOptions
 from gimbalscope.formats.explain import words

@@ -3,8 +3,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from gimbalscope.cli.commands.inspect import read_log
-from gimbalscope.cli.flags import add_axis_flags, add_reading_flags, world_map
+from gimbalscope.cli.flags import add_axis_flags, world_map
 from gimbalscope.cli.parsing import Parser, table
+from gimbalscope.cli.reading_flags import add_reading_flags
 from gimbalscope.core import CONVENTIONS, AxisChange, AxisMap
 from gimbalscope.formats.numbers import counted
 from gimbalscope.formats.tracks.export import FORMATS, Export, camera_map, export_track, format_for

@@ -1,8 +1,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from gimbalscope.cli.flags import add_reading_flags, reading_options
 from gimbalscope.cli.parsing import Parser, table
+from gimbalscope.cli.reading_flags import add_reading_flags, reading_options
 from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.formats.models import is_model, read_model
 from gimbalscope.formats.models.report import model_facts, model_json
