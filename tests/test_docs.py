@@ -55,6 +55,8 @@ def leaves(value, path=()):
 @pytest.mark.parametrize("path", sorted(DATA.glob("version-*.gimbal")), ids=lambda path: path.stem)
 def test_each_version_opens_whole(path):
     stored = leaves(json.loads(path.read_bytes())["document"])
+    stored = {key: str(path.parent / value) if key[-1] == "path" else value for key, value in stored.items()}
     moved = {("scene", "nodes", 0, "lens", "scale_factor"): ("scene", "window", "scale_factor")}
+    moved = moved if path.stem == "version-1" else {}
     opened = leaves(json.loads(file.encode(file.load(path)))["document"])
     assert {key: opened.get(moved.get(key, key)) for key in stored} == stored

@@ -32,6 +32,7 @@ _UNTIL_A_FRAME = "import os\nview.frameSwapped.connect(lambda: os._exit(0))\napp
 # The real start-up, with its event loop replaced by one that ends at the first frame.
 _OURS = """
 import os, sys
+sys.argv[1:] = []
 from gimbalscope.cli.main import main
 
 def until_a_frame(application, loop):
@@ -46,7 +47,7 @@ class Hook:
             kind.exec = lambda application, loop=kind.exec: until_a_frame(application, loop)
 
 sys.meta_path.insert(0, Hook())
-main([])
+main()
 """
 
 

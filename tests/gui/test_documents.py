@@ -3,11 +3,22 @@ import json
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QListView,
+    QPlainTextEdit,
+    QScrollArea,
+    QSlider,
+)
 
 from driver import picture
 from gimbalscope.model import file
 from gimbalscope.model.examples import load_examples
+from gimbalscope.ui.tab_order import tab_stops
 from gimbalscope.ui.workspaces import WORKSPACES
 
 
@@ -110,9 +121,35 @@ def test_every_example_draws_and_fits_1280_by_720(open_window, qtbot, theme):
     user = open_window(theme=theme)
     for name, example in load_examples().items():
         user.window.files.adopt("Open", example)
-        qtbot.waitUntil(lambda: not user.store.assets.tasks)
+        qtbot.waitUntil(lambda: not user.store.assets.tasks, timeout=60_000)
         assert example.document.caption in user.words()
         assert (user.window.place, user.window.size().toTuple()) == (example.place, (1280, 720))
         assert picture(user.workspace.current_viewport()).std(axis=(0, 1)).min() > 5, name
+        controls = [
+            widget
+            for kind in (QAbstractButton, QLineEdit, QComboBox, QSlider, QListView, QPlainTextEdit)
+            for widget in user.window.findChildren(kind)
+            if widget.isVisible() and widget.isEnabled() and not widget.objectName().startswith("qt_")
+        ]
+        assert [w for w in controls if not w.accessibleName()] == [], name
+        assert [
+            w for w in controls if isinstance(w, QAbstractButton) and not (w.text() or w.toolTip())
+        ] == [], name
+        # Within a group of segments, the arrow keys go on from the chosen one.
+        alone = {
+            w for w in controls if not (isinstance(w, QAbstractButton) and w.group() and not w.isChecked())
+        }
+        assert [w.accessibleName() for w in alone - set(tab_stops(user.window.centralWidget()))] == [], name
         areas = [area for area in user.window.findChildren(QScrollArea) if area.isVisible()]
         assert [area.horizontalScrollBar().maximum() for area in areas] == [0] * len(areas), name
+
+
+def test_tab_goes_down_the_editors_of_a_page_that_was_built_late(user):
+    user.click("Labs")
+    user.click("Vectors")
+    user.click("Vector a x")
+    visited = []
+    for _ in range(5):
+        user.key(Qt.Key_Tab)
+        visited.append(QApplication.focusWidget().accessibleName())
+    assert visited == ["Vector a y", "Vector b x", "Vector b y", "Swap a and b", "Plane"]

@@ -15,6 +15,10 @@ from gimbalscope.ui.labs.editors import FunctionEditor
 from gimbalscope.ui.widgets.basics import LiveText
 from gimbalscope.ui.widgets.controls import Chooser, Slider
 from gimbalscope.ui.widgets.fields import NumberField
+from gimbalscope.ui.widgets.view import views_in
+from gimbalscope.ui.workspaces import WORKSPACES
+from logs import tum
+from models import gltf, written
 from support import recorded
 
 STEPS = int(os.environ.get("GIMBALSCOPE_WALK_STEPS", "120"))
@@ -28,7 +32,7 @@ PASTES = [case["text"] for case in recorded("pastes.json")["cases"]] + [
 ]
 
 
-def one_step(user, rng):
+def one_step(user, rng, files):
     from gimbalscope.ui.widgets.board import Board
     from gimbalscope.ui.widgets.plot import Plot
     from gimbalscope.ui.widgets.viewport import Viewport
@@ -48,7 +52,7 @@ def one_step(user, rng):
         + ["click"] * 3
         + ["drag"] * 3
         + ["choose"] * 2
-        + ["slide", "paste", "undo", "example", "new", "function"]
+        + ["slide", "paste", "undo", "example", "new", "function", "open", "workspace"]
     )
     if action == "type" and (field := any_of(NumberField)):
         user.type(
@@ -83,24 +87,42 @@ def one_step(user, rng):
         user.paste(rng.choice(PASTES))
     elif action == "new":
         user.key(Qt.Key_N, Qt.ControlModifier)
+    elif action == "open":
+        user.window.files.open(rng.choice(files))
+    elif action == "workspace":
+        user.key(Qt.Key_1 + rng.randrange(len(WORKSPACES)), Qt.ControlModifier)
     elif action == "undo":
         user.undo()
     elif action == "example":
         user.window.files.adopt("Open", rng.choice(list(load_examples().values())))
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+def labels_in_views(user):
+    for view in views_in(user.workspace):
+        if view.isVisible() and (source := getattr(view, "figure", None) or getattr(view, "diagram", None)):
+            yield from (label.text for label in source().labels)
+
+
+@pytest.mark.parametrize("seed", os.environ.get("GIMBALSCOPE_WALK_SEEDS", "1 2").split())
 def test_nothing_breaks_and_nothing_is_lost(user, qtbot, tmp_path, seed):
     rng, first, path = random.Random(seed), user.store.document, tmp_path / "walk.gimbal"
     user.store.history.setUndoLimit(0)
+    files = [
+        path,
+        written(tmp_path, gltf()),
+        written(tmp_path, tum(), "a.txt"),
+        written(tmp_path, "1,2\n", "b.csv"),
+    ]
     for _ in range(STEPS):
-        one_step(user, rng)
-        assert not re.search(r"\bnan\b|\binf\b|-0\.0+\b", user.words())
+        one_step(user, rng, files)
+        words = "\n".join([user.words(), *labels_in_views(user)])
+        assert not re.search(r"\bnan\b|\binf\b|[-−]0\.0+\b", words), words
         shown = [w for w in user.window.findChildren(LiveText) if w.isVisible()]
         assert [w.text() for w in shown if w.height() < w.sizeHint().height()] == []
         file.save(path, file.Contents(document=user.store.document))
         assert file.load(path).document == user.store.document
+    user.store.assets.cancel()
     user.window.hide()
-    qtbot.waitUntil(lambda: not user.workspace.busy)
+    qtbot.waitUntil(lambda: not user.workspace.busy, timeout=60_000)
     user.store.history.setIndex(0)
     assert user.store.document == first

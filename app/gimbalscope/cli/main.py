@@ -1,42 +1,20 @@
 """The `gimbalscope` command."""
 
-import io
-import os
+import gc
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-
-from gimbalscope.cli.commands import COMMANDS
-from gimbalscope.cli.parsing import CONVENTION_IDS, Parser, complain, table
-from gimbalscope.core import Refused
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 when done and 1 for refused input; wrong usage exits with 2."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a Windows pipe may lack ′ or −
-    if words and words[0] in COMMANDS:
-        name = words.pop(0)
-        command = import_module(f"gimbalscope.cli.commands.{name}")
-        parser = Parser(f"gimbalscope {name}", COMMANDS[name], CONVENTION_IDS)
-    else:
-        command = import_module("gimbalscope.cli.window")
-        listing = table((f"  {name}", meaning) for name, meaning in COMMANDS.items())
-        epilog = f"commands (each has its own --help):\n{listing}\n\n{CONVENTION_IDS}"
-        parser = Parser("gimbalscope", "A workbench for 3D rotations, transforms and cameras.", epilog)
-    command.configure(parser)
-    arguments = parser.parse_args(words)
-    arguments.wrong_usage = parser.error
+    # Imports make much that lasts and no garbage. Not searching it saves a quarter of a short command's time.
+    gc.disable()
     try:
-        status = int(command.run(arguments))
-        sys.stdout.flush()
-    except Refused as refusal:
-        complain(refusal)
-        return 1
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; keep Python from complaining at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    return status
+        from gimbalscope.cli import dispatch
+
+        command, arguments = dispatch.parse(list(sys.argv[1:] if argv is None else argv))
+        if argv is None:
+            gc.freeze()
+    finally:
+        gc.enable()
+    return dispatch.run(command, arguments)

@@ -38,8 +38,7 @@ def run(arguments: Namespace) -> int:
     example = None if arguments.example is None else load_example(arguments.example)
     if sys.platform == "linux" and (obstacle := system.window_obstacle()):
         raise Refused("system", obstacle)
-    # Start-up makes much that lasts and little garbage, so collecting would only cost time.
-    gc.disable()
+    gc.disable()  # until the window is up
     # PySide reads the source of every module that is imported after it, so these go first.
     for name in ("figures.gimbal", "figures.two_ways", "formats.writers", "model.importing", "model.tracks"):
         import_module(f"gimbalscope.{name}")

@@ -1,6 +1,7 @@
 """The files that a document links to. Undo and autosave hold only the links."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,4 +39,22 @@ def map_links(document: Document, change: Callable[[Link], Link]) -> Document:
         tracks=moved(document.tracks),
         explain=replace(explain, tracks=explain.tracks and moved(explain.tracks)),
         model=model and replace(model, file=change(model.file)),
+    )
+
+
+def missing_files(document: Document) -> list[Path]:
+    paths: list[Path] = []
+
+    def note(link: Link) -> Link:
+        paths.append(Path(link.path))
+        return link
+
+    map_links(document, note)
+    return [path for path in dict.fromkeys(paths) if not os.path.exists(path)]  # noqa: PTH110 (it never raises)
+
+
+def relink(document: Document, old: Path, new: Path) -> Document:
+    """The hash stays, so that a wrong file is noticed."""
+    return map_links(
+        document, lambda link: replace(link, path=str(new.absolute())) if Path(link.path) == old else link
     )

@@ -36,15 +36,20 @@ def validate(document: Document) -> None:
     ):
         _validate_vector(document, vector)
     _validate_scene(document)
-    motion.validate(document)
-    labs.validate(document.labs)
-    _validate_rotation(document, document.labs.pose)
+    _validate_sections(Document(conventions=document.conventions, motion=document.motion, labs=document.labs))
     if len(document.tracks) > MOST_TRACKS:
         raise Refused("count", f"At most {MOST_TRACKS} tracks can be shown together. Remove one first.")
     for link in (*document.tracks, *(document.explain.tracks or ())):
         document.find(link.options.convention or document.convention)
+
+
+@lru_cache(maxsize=1)
+def _validate_sections(document: Document) -> None:
+    """Most edits leave these as they were."""
+    motion.validate(document)
+    labs.validate(document.labs)
     map_given(
-        document.motion,
+        (document.motion, document.labs.pose),
         lambda given: (
             _validate_rotation(document, given)
             if isinstance(given, GivenRotation)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import platform
 import signal
 import sys
 import traceback
@@ -9,16 +10,28 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QMessageLogContext, QStandardPaths, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEventLoop,
+    QMessageLogContext,
+    QStandardPaths,
+    QtMsgType,
+    qInstallMessageHandler,
+    qVersion,
+)
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from gimbalscope import __version__
 from gimbalscope.core import Refused
 from gimbalscope.model.file import Contents
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
-from gimbalscope.ui.store import Choice, Notice, Store
+from gimbalscope.ui.store import Choice, Notice
 from gimbalscope.ui.widgets.basics import settle_layouts
+
+if TYPE_CHECKING:
+    from gimbalscope.ui.window import MainWindow
 
 
 @dataclass(frozen=True)
@@ -47,15 +60,21 @@ def _exit_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, message: s
     os._exit(1)
 
 
-def _report_failure(
-    store: Store, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+def report_failure(
+    window: "MainWindow", kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """Qt carries on after an exception in a slot, so without this an action would fail in silence."""
-    report = "".join(traceback.format_exception(kind, error, trace))
+    setting = (
+        f"Gimbalscope {__version__}, Python {platform.python_version()}, Qt {qVersion()}, "
+        f"{platform.platform()}"
+    )
+    report, store = f"{setting}\n{''.join(traceback.format_exception(kind, error, trace))}", window.store
     print(report, file=sys.stderr)
     copy = Choice("Copy the report", lambda: QApplication.clipboard().setText(report))
-    text = f"That did not work, through a fault in Gimbalscope ({kind.__name__})."
+    text = f"That did not work, through a fault in Gimbalscope ({kind.__name__}). Your work is still here."
     if store.notice is None or store.notice.text != text:
+        if window.files.recovery:
+            window.files.recovery.write()
         store.notify(Notice(text, "error", choices=(copy,)))
 
 
@@ -86,7 +105,7 @@ def run(start: Start) -> int:
     from gimbalscope.ui.window import MainWindow
 
     window = MainWindow(None if start.screenshot else home_folder(), start.theme)
-    sys.excepthook = partial(_report_failure, window.store)
+    sys.excepthook = partial(report_failure, window)
     if start.screenshot is None:
         # A window as large as the screen has no room for its title bar.
         fills_screen = window.height() >= window.screen().availableSize().height()
@@ -103,7 +122,7 @@ def run(start: Start) -> int:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             if start.screenshot is None and not window.isVisible():
                 return 0
-        if window.store.notice and window.store.notice.tone == "error":
+        if window.store.notice and window.store.notice.tone == "error" and not window.store.source.path:
             refusal_notice = window.store.notice
     if start.example:
         window.files.adopt("Open example", start.example)

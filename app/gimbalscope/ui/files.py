@@ -13,15 +13,16 @@ from gimbalscope.figures.loaded import whole_mesh
 from gimbalscope.formats import models
 from gimbalscope.formats.files import decode
 from gimbalscope.formats.models.asset import Asset
-from gimbalscope.formats.numbers import counted
+from gimbalscope.formats.numbers import counted, shortened
 from gimbalscope.model import file
 from gimbalscope.model.document import Document, Link, ModelLink
 from gimbalscope.model.examples import guided_path, load_example, place_on_path
 from gimbalscope.model.importing import import_scene
-from gimbalscope.model.links import load_model
+from gimbalscope.model.links import load_model, missing_files, relink
 from gimbalscope.model.validation import validate
 from gimbalscope.ui.dialogs import ask_where_to_save
 from gimbalscope.ui.recovery import Places, Recovery
+from gimbalscope.ui.settings import Settings
 from gimbalscope.ui.store import Choice, Notice, Source, Store
 from gimbalscope.ui.track_files import open_track
 
@@ -44,8 +45,9 @@ def _is_document(path: Path) -> bool:
 
 
 class Files:
-    def __init__(self, store: Store, window: QWidget, places: Places, recovery: Recovery | None) -> None:
-        self._store, self._window, self._places, self.recovery = store, window, places, recovery
+    def __init__(self, store: Store, window: QWidget, places: Places, settings: Settings) -> None:
+        self._store, self._window, self._places, self._settings = store, window, places, settings
+        self.recovery: Recovery | None = None
         store.path_step_requested.connect(self.walk_path)
 
     def adopt(self, label: str, contents: file.Contents, path: Path | None = None) -> None:
@@ -72,6 +74,8 @@ class Files:
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
         """A model or a track is read in the background; a notice says how that ended."""
+        if not as_copy and path.exists():
+            self._settings.add_recent(path)
         if models.is_model(path):
             self._read_model(path, self._open_scene)
             return True
@@ -85,7 +89,26 @@ class Files:
             return False
         self._store.assets.forget()
         self.adopt("Open", contents, None if as_copy else path.absolute())
+        self.offer_to_find_links()
         return True
+
+    def offer_to_find_links(self) -> None:
+        if missing := missing_files(self._store.document):
+            names = " and ".join(path.name for path in missing)
+            text = (
+                f"{names} {'is' if len(missing) == 1 else 'are'} no longer where the document says: "
+                f"{missing[0].parent}."
+            )
+            choices = tuple(
+                Choice(f"Find {shortened(p.name, 30).replace('&', '&&')}…", partial(self._find_link, p))
+                for p in missing
+            )
+            self._store.notify(Notice(f"{text} The rest has opened.", "error", choices=choices))
+
+    def _find_link(self, missing: Path) -> None:
+        if name := QFileDialog.getOpenFileName(self._window, f"Find {missing.name}")[0]:
+            self._store.edit_or_tell("Find a file", lambda document: relink(document, missing, Path(name)))
+            self.offer_to_find_links()
 
     def _read_model(self, path: Path, use: Callable[[Link, Asset], object]) -> None:
         def done(outcome: tuple[Link, Asset] | Refused) -> None:
@@ -148,10 +171,23 @@ class Files:
             self.open(Path(name))
 
     def save(self) -> None:
-        if self._store.source.path is None:
+        path, saved = self._store.source.path, self._store.source.saved
+        if path is None:
             self.save_with_dialog()
-        else:
-            self.save_to(self._store.source.path)
+            return
+        with suppress(Refused):  # saving says what is wrong with it
+            if saved is not None and file.load(path).document not in (saved, self._store.document):
+                choices = (
+                    Choice("Save over it", partial(self.save_to, path)),
+                    Choice("Save As…", self.save_with_dialog),
+                )
+                text = (
+                    f"Not saved: {path.name} has changed since this window read it, perhaps in "
+                    "another window."
+                )
+                self._store.notify(Notice(text, "error", choices=choices))
+                return
+        self.save_to(path)
 
     def save_with_dialog(self) -> None:
         suggestion = self._store.source.path or Path(f"untitled{file.SUFFIX}")
@@ -166,4 +202,5 @@ class Files:
             store.notify(Notice(str(refusal), "error", choices=(Choice("Save As…", self.save_with_dialog),)))
             return
         store.source.path, store.source.saved = path.absolute(), store.document
+        self._settings.add_recent(path)
         store.show(store.document, store.source)

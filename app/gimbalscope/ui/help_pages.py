@@ -1,6 +1,6 @@
 """The Help menu's two pages."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, qVersion
 from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox, QWidget
 
 from gimbalscope import __version__
@@ -19,6 +19,10 @@ _CONTROLS = {
         ("W, E, R", "Move, turn or scale; Ctrl snaps"),
         ("Drag a row onto another; F2; Del", "Re-parent; rename; delete"),
     ),
+    "In Labs and plots": (
+        ("Drag a knob; drag elsewhere", "Move it, and Ctrl snaps; pan, or scrub a plot"),
+        ("Point at a product's entry; arrow keys", "Show its row and column"),
+    ),
     "In a number field": (
         ("Type", "A number or an expression: pi/2, 1,5, 30°"),
         ("Drag sideways; Up and Down", "Scrub; Shift is finer, Ctrl coarser"),
@@ -28,6 +32,7 @@ _CONTROLS = {
         ("Ctrl+V, or drop text", "Read what an engine printed"),
         ("Ctrl+C", "Copy the pose as this engine's code"),
         ("Ctrl+Z; Ctrl+Shift+Z", "Undo; redo"),
+        ("Ctrl+O; Ctrl+S; Ctrl+Shift+P", "Open; save; save a picture of the view"),
         ("Ctrl+1, Ctrl+2, …", "Go to a workspace"),
         ("Ctrl+PgDown; Ctrl+PgUp", "The next example; the one before"),
         ("Ctrl+K; Ctrl+R", "Choose the convention; degrees or radians"),
@@ -59,5 +64,5 @@ def show_about(window: QWidget) -> None:
         window,
         "About Gimbalscope",
         f"Gimbalscope {__version__}\n\nA workbench for 3D rotations, transforms and cameras.\n"
-        "MIT licence. Uses Qt under the LGPL.",
+        f"MIT licence. Uses Qt {qVersion()} under the LGPL, with numpy, msgspec, PyOpenGL and pyqtgraph.",
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from gimbalscope.formats.numbers import shortened
 from gimbalscope.formats.writers import WRITERS
 from gimbalscope.model import rotation
 from gimbalscope.model.examples import CHAPTERS, guided_path, place_on_path
@@ -40,6 +41,7 @@ def _commands(window: MainWindow) -> dict[str, list[Command | QAction | QMenu | 
         "&File": [
             Command("&New", files.new, _Key.New),
             Command("&Open…", files.open_with_dialog, _Key.Open),
+            _filled_when_shown(window, "Open &Recent", _fill_recent),
             _filled_when_shown(window, "&Earlier Unsaved Work", _fill_earlier),
             None,
             Command("Use a &Model in Place of the Aircraft…", files.use_model_with_dialog),
@@ -149,6 +151,14 @@ def _fill_chapter(chapter: str, menu: QMenu, window: MainWindow) -> None:
             action = _add(menu, stop.title, partial(window.files.open_example, index))
             action.setCheckable(True)
             action.setChecked(index == place_on_path(window.store.document))
+
+
+def _fill_recent(menu: QMenu, window: MainWindow) -> None:
+    for path in window.settings.recent:
+        title = f"{shortened(path.name, 50)}  ({shortened(path.parent.name, 30)})"
+        _add(menu, title.replace("&", "&&"), partial(window.files.open, path))
+    if menu.isEmpty():
+        menu.addAction("None").setEnabled(False)
 
 
 def _fill_earlier(menu: QMenu, window: MainWindow) -> None:

@@ -37,14 +37,20 @@ class Recovery(QObject):
         self._timer.timeout.connect(self.write)
         with suppress(OSError):  # the first write will say why
             (folder / "earlier").mkdir(parents=True, exist_ok=True)
+        remark = ""
         for slot in count(1):
             self.path = folder / f"work-{slot}{file.SUFFIX}"
             self._lock = QLockFile(str(self.path.with_suffix(".lock")))
             self._lock.setStaleLockTime(0)
+            crashed = self.path.with_suffix(".lock").exists()
             if not self._lock.tryLock(0) and self._lock.error() == QLockFile.LockError.LockFailedError:
-                continue
-            if self._restore():
+                remark = "Another window is open. This one keeps its own work, apart from that one's."
+            elif self._restore():
                 break
+        if crashed and store.modified:
+            remark = "Gimbalscope did not close properly last time. Your unsaved work was restored."
+        if remark and store.notice is None:
+            store.notify(Notice(remark))
         store.changed.connect(self._schedule)
 
     def _restore(self) -> bool:
@@ -95,6 +101,8 @@ class Recovery(QObject):
     def close(self) -> None:
         self._timer.stop()
         self.write()
+        if self.path.stem != "work-1":  # only the first window's comes back at the next start
+            self.set_aside()
         self._lock.unlock()
 
     def earlier(self) -> list[Path]:

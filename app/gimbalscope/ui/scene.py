@@ -26,7 +26,12 @@ def linked_asset(store: Store, link: Link | None) -> Asset | None:
 def link_findings(store: Store, link: Link | None) -> list[Finding]:
     loaded = _loaded(store, link)
     if isinstance(loaded, Refused):
-        return [Finding("link", f"A linked model is not shown. {loaded} Open the document again to retry.")]
+        return [
+            Finding(
+                "link",
+                f"A linked model is not shown. {loaded} Open the document again to retry, or to find it.",
+            )
+        ]
     if loaded and link and loaded[0].sha256 != link.sha256:
         return [
             Finding(

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QLabel, QMainWindow, QMenuBar, QPlainTextEdit, QStackedWidget, QToolButton
 
@@ -21,7 +21,9 @@ from gimbalscope.ui import menus, theme
 from gimbalscope.ui.copying import copy_pose
 from gimbalscope.ui.files import Files
 from gimbalscope.ui.recovery import Recovery
+from gimbalscope.ui.settings import Settings
 from gimbalscope.ui.store import Notice, Store
+from gimbalscope.ui.tab_order import move_focus
 from gimbalscope.ui.widgets.basics import Elided, Text, column, frame, row
 from gimbalscope.ui.widgets.controls import Chooser, IconButton, MenuButton, Segments, button
 from gimbalscope.ui.widgets.loading import Loading
@@ -36,14 +38,18 @@ class MainWindow(QMainWindow):
         """`home` is the folder for settings and restored work. Without it, neither is read or written."""
         super().__init__()
         self.store = Store(self)
-        self._settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat) if home else None
-        self.theme_name = theme_name or self._setting("theme", theme.THEMES)
-        self.store.radians = self._setting("angles", ("degrees", "radians")) == "radians"
+        self.settings = Settings(home)
+        self.theme_name = self.settings.choice("theme", theme.THEMES)
+        self.store.radians = self.settings.choice("angles", ("degrees", "radians")) == "radians"
+        if damage := self.settings.mend():
+            self.set_angle_unit("radians" if self.store.radians else "degrees")
+            self.settings.remember("theme", self.theme_name)
+        self.theme_name = theme_name or self.theme_name
         self._workspaces: dict[str, Workspace] = {}
         self._stack = QStackedWidget()
         self._rail = {name: self._rail_button(name) for name in WORKSPACES}
         self._apply_theme()
-        self.files = Files(self.store, self, self, None)
+        self.files = Files(self.store, self, self, self.settings)
         self._build()
         self.setAcceptDrops(True)
         self.setMinimumSize(960, 560)
@@ -54,21 +60,16 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         if home:
             self.files.recovery = Recovery(self.store, self, home)
+            self.files.offer_to_find_links()
         if not self._workspaces:
             self.open_workspace("rotation")
+        if damage:
+            earlier = f"\n{self.store.notice.text}" if self.store.notice else ""
+            self.store.notify(Notice(damage + earlier, "error"))
         self._refresh()
 
-    def _setting(self, key: str, allowed: tuple[str, ...]) -> str:
-        value = self._settings.value(key) if self._settings else None
-        return str(value) if value in allowed else allowed[0]
-
-    def _remember(self, key: str, value: object) -> None:
-        if self._settings:
-            self._settings.setValue(key, value)
-
     def _size_up(self) -> None:
-        geometry = self._settings.value("geometry") if self._settings else None
-        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+        if not self.restoreGeometry(self.settings.geometry):
             self.resize(QSize(1440, 860).boundedTo(self.screen().availableSize()))
 
     def _rail_button(self, name: str) -> QToolButton:
@@ -157,12 +158,12 @@ class MainWindow(QMainWindow):
         )
 
     def set_angle_unit(self, unit: str) -> None:
-        self._remember("angles", unit)
+        self.settings.remember("angles", unit)
         self.store.set_radians(unit == "radians")
 
     def set_theme(self, name: str) -> None:
         self.theme_name = name
-        self._remember("theme", name)
+        self.settings.remember("theme", name)
         self._apply_theme()
 
     def _apply_theme(self) -> None:
@@ -222,6 +223,11 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — Gimbalscope")
         self.setWindowModified(store.modified)
 
+    def focusNextPrevChild(self, forward: bool, /) -> bool:
+        return move_focus(
+            self.centralWidget() or self, self.focusWidget(), forward=forward
+        ) or super().focusNextPrevChild(forward)
+
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.acceptProposedAction()
@@ -239,7 +245,7 @@ class MainWindow(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
-        self._remember("geometry", self.saveGeometry())
+        self.settings.remember("geometry", self.saveGeometry())
         if self.files.recovery:
             self.files.recovery.close()
         super().closeEvent(event)

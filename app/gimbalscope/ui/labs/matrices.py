@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy
 
 from gimbalscope.core import Finding, Refused
 from gimbalscope.formats.text.reader import read_numbers
@@ -60,11 +60,9 @@ class _MatrixEditor(Editor):
             self._groups[at] = FieldGroup(self.store, [field], partial(self._set, at))
             self._grid.addWidget(field, at[0], at[1])
             self._problems.addWidget(self._groups[at].problem)
-        before: QWidget = self.sides[1]
-        for at, group in sorted(self._groups.items()):
+        for at, group in self._groups.items():
             group.fields[0].setVisible(at in entries)
             group.show_values((float(entries.get(at, 0)),))
-            self.setTabOrder(before, before := group.fields[0])
 
 
 class _Sheet(QFrame, View):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from gimbalscope.ui.theme import number_font
 
 Part = QWidget | QLayout | None  # None is a stretch
+_DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 Margins = tuple[int, int, int, int]
 
 
@@ -133,6 +134,8 @@ def hint(text: str) -> Text:
 class LiveText(QWidget):
     """Text that changes every frame. A bare label would have its whole panel laid out again each time."""
 
+    _even_digits = False
+
     def __init__(self, label: Text) -> None:
         super().__init__()
         self.label, self._needs = label, QSize()
@@ -144,9 +147,10 @@ class LiveText(QWidget):
         return self.label.text()
 
     def setText(self, text: str) -> None:
-        if text != self.text():
+        if text != (before := self.text()):
             self.label.setText(text)
-            self._fit()
+            if text.translate(_DIGITS_ALIKE) != before.translate(_DIGITS_ALIKE) or not self._even_digits:
+                self._fit()
 
     def show_text(self, text: str) -> None:
         self.setText(text)
@@ -172,6 +176,8 @@ class LiveText(QWidget):
 
 class Numbers(LiveText):
     """Selectable digits of one width."""
+
+    _even_digits = True
 
     def __init__(self, name: str, tone: str = "", size: int = 12, *, wrap: bool = False) -> None:
         super().__init__(Text("", tone, wrap=wrap))

@@ -100,7 +100,9 @@ class NumberField(QLineEdit):
         )
         text = next((text for text in texts if len(text) <= room), f"{value:.1e}")
         # A small number that was typed must not read as zero; the noise of arithmetic still does.
-        self.setText(f"{value:.0e}" if self._trim and text == "0" and abs(value) > 1e-11 else text)
+        text = f"{value:.0e}" if self._trim and text == "0" and abs(value) > 1e-11 else text
+        if text != self.text() or self.isModified():
+            self.setText(text)
         if self.hasFocus() and not self._scrubbing:
             self.selectAll()
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
@@ -81,7 +82,7 @@ class Viewport(QOpenGLWidget, View):
         self._store, self._build, self._start_drag = store, build, start_drag
         self._renderer: Renderer | None = None
         self._figure: Figure | None = None
-        self._active = ""
+        self._active, self._unseen = "", False
         self._drag: Drag | None = None
         self._gesture = object()
         self._navigation: QPointF | None = None
@@ -119,7 +120,15 @@ class Viewport(QOpenGLWidget, View):
     def initializeGL(self) -> None:
         self._renderer = Renderer()
 
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        # Qt draws at every resize, even one that comes before the window is on the screen.
+        self._unseen = not (handle := self.window().windowHandle()) or not handle.isExposed()
+        super().resizeEvent(event)
+        self._unseen = False
+
     def paintGL(self) -> None:
+        if self._unseen:
+            return
         assert self._renderer is not None
         figure, ratio = self.figure(), self.devicePixelRatioF()
         # Multisampling triples a software renderer's work, so there it waits for the motion to end.
