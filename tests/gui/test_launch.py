@@ -113,7 +113,7 @@ def test_the_installed_package_has_its_command_and_resources(launch, tmp_path):
         PYTHONPATH=str(target),
     )
     assert where.stdout.startswith(str(target))
-    (script,) = target.glob("*/gimbalscope*")
+    (script,) = (path for path in target.glob("*/gimbalscope*") if path.stem == "gimbalscope")
     result = launch(
         "--example", "gimbal-lock", "--screenshot", "out.png", program=(script,), PYTHONPATH=str(target)
     )

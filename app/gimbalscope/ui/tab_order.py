@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QScrollArea, QSplitter, QWidget
 
 
 def _laid_out(layout: QLayout) -> Iterator[QWidget]:
@@ -24,6 +24,9 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
         children = [widget.widget(index) for index in range(widget.count())]
     elif isinstance(widget, QScrollArea):
         children = [widget.widget()]
+    elif isinstance(widget, QAbstractButton) and widget.group():
+        yield from [widget] * widget.isChecked()  # the arrow keys reach the rest of its group
+        return
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
         return

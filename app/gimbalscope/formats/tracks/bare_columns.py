@@ -102,7 +102,7 @@ def find_rest(layout: Layout, values: Array, dates: list[bool]) -> None:
         for c in free
         if not dates[c]
         and whole[c]
-        and len(steps)
+        and np.isfinite(steps[:, c]).any()
         and 0 < np.nanmedian(steps[:, c]) <= 2
         and np.nanmax(values[:, c]) < 1e9
     ]
