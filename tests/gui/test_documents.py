@@ -133,7 +133,9 @@ def test_every_example_draws_and_fits_1280_by_720(open_window, qtbot, theme):
         ]
         assert [w for w in controls if not w.accessibleName()] == [], name
         assert [
-            w for w in controls if isinstance(w, QAbstractButton) and not (w.text() or w.toolTip())
+            w
+            for w in controls
+            if isinstance(w, QAbstractButton) and not (w.text() or w.toolTip() or w.layout())
         ] == [], name
         # Within a group of segments, the arrow keys go on from the chosen one.
         alone = {
@@ -152,4 +154,4 @@ def test_tab_goes_down_the_editors_of_a_page_that_was_built_late(user):
     for _ in range(5):
         user.key(Qt.Key_Tab)
         visited.append(QApplication.focusWidget().accessibleName())
-    assert visited == ["Vector a y", "Vector b x", "Vector b y", "Swap a and b", "Plane"]
+    assert visited == ["Vector a y", "Vector b x", "Vector b y", "Swap a and b", "Vectors"]

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -120,3 +121,14 @@ def test_recent_files(open_window, tmp_path):
     user.window.files.open(paths[0])
     user.window.close()
     assert open_window(tmp_path).window.settings.recent == paths
+
+
+def test_an_exception_within_a_views_event_does_not_end_the_process(user, qtbot, monkeypatch):
+    view = user.find("Gimbal view")
+    monkeypatch.setattr(view, "_pick", None)  # calling it raises from C, so the exception is not yet built
+    with qtbot.captureExceptions() as caught, suppress(TypeError):
+        user.click(view)
+        assert caught
+    monkeypatch.undo()
+    user.type("Euler yaw", "5")
+    assert user.text("Euler yaw") == "5.000°"

@@ -39,7 +39,7 @@ def symptom_colour(palette: Palette, kind: str) -> str:
         "sign-flip": palette.probe,
         "jump": palette.error,
         "bad-row": palette.error,
-        "gap": palette.metal,
+        "gap": palette.muted,
         "near-lock": palette.axes[1],
     }
     return colours.get(kind, palette.warning)

@@ -1,11 +1,11 @@
 """A workspace of several pages, each with editors, a view and findings of its own, built when first shown."""
 
 from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gimbalscope.core import Pose, Refused
+from gimbalscope.ui.late_loading import load
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import Part, bar, column, frame, rule
 from gimbalscope.ui.widgets.chapter_tabs import ChapterTabs
@@ -54,7 +54,7 @@ class Page:
 
 def loaded_late(module: str, name: str) -> Callable[[Store], Page]:
     """Some pages need pyqtgraph, which is slow to load."""
-    return lambda store: getattr(import_module(f"gimbalscope.ui.{module}"), name)(store)
+    return lambda store: load(module, name)(store)
 
 
 class PagedWorkspace(Workspace):

@@ -1,7 +1,6 @@
 """The main window: the bar, the rail of workspaces and the status line."""
 
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,6 +19,7 @@ from gimbalscope.model.validation import MOST_TRACKS
 from gimbalscope.ui import menus, theme
 from gimbalscope.ui.copying import copy_pose
 from gimbalscope.ui.files import Files
+from gimbalscope.ui.late_loading import load
 from gimbalscope.ui.recovery import Recovery
 from gimbalscope.ui.settings import Settings
 from gimbalscope.ui.store import Notice, Store
@@ -130,7 +130,7 @@ class MainWindow(QMainWindow):
 
     def open_workspace(self, name: str, view: str = "") -> None:
         if name not in self._workspaces:
-            self._workspaces[name] = import_module(f"gimbalscope.ui.{name}.workspace").create(self.store)
+            self._workspaces[name] = load(f"{name}.workspace", "create")(self.store)
             self._stack.addWidget(self._workspaces[name])
         self._stack.setCurrentWidget(self._workspaces[name])
         self._rail[name].setChecked(True)

@@ -78,7 +78,7 @@ class DepthView(QWidget):
                 Curve(distances, b.value(distances), colours[b.reverse], names[b.reverse])
                 for b in buffers[::2]
             ]
-            return Chart("Value", curves, y_range=(0, 1), x_unit=f"by {unit}")
+            return Chart("Value", curves, y_range=(0, 1), x_unit=unit)
 
         def resolutions() -> Chart:
             # An integer buffer's steps are the same either way round, so one curve stands for both.

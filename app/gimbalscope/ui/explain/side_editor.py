@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from gimbalscope.core import Refused
@@ -14,7 +14,7 @@ from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import Text, column, row
 from gimbalscope.ui.widgets.controls import Chooser, button
-from gimbalscope.ui.widgets.fields import is_history_key
+from gimbalscope.ui.widgets.fields import leaves_to_history
 
 
 class _TextBox(QPlainTextEdit):
@@ -68,14 +68,7 @@ class _TextBox(QPlainTextEdit):
         self._gesture = object()
 
     def event(self, event: QEvent, /) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and is_history_key(event)
-        ):
-            event.ignore()
-            return False
-        return super().event(event)
+        return not leaves_to_history(event) and super().event(event)
 
 
 class SideEditor(QWidget):

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gimbalscope.core import Finding, Refused
@@ -16,7 +15,7 @@ from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import Part, Text, column, frame, row, section, set_style_property
 from gimbalscope.ui.widgets.controls import Chooser, Segments, Slider
-from gimbalscope.ui.widgets.fields import FieldGroup, NumberField, is_history_key
+from gimbalscope.ui.widgets.fields import FieldGroup, NumberField, leaves_to_history
 
 
 class Editor(QWidget):
@@ -161,14 +160,7 @@ class ChoiceEditor(Editor):
 
 class _Line(QLineEdit):
     def event(self, event: QEvent, /) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and is_history_key(event)
-        ):
-            event.ignore()
-            return False
-        return super().event(event)
+        return not leaves_to_history(event) and super().event(event)
 
 
 class FunctionEditor(Editor):

@@ -12,7 +12,7 @@ from gimbalscope.core.labs.integrand import Integrand
 from gimbalscope.core.labs.integration import Method, Staircase
 from gimbalscope.core.labs.plane import Vec2
 from gimbalscope.core.labs.polynomial import antiderivative
-from gimbalscope.core.progress import Progress, part_of
+from gimbalscope.core.progress import Progress, in_turn
 from gimbalscope.core.vectors import Array
 from gimbalscope.figures.diagram import Diagram
 from gimbalscope.figures.labs import sampling as figures
@@ -43,10 +43,8 @@ class _Sampled(NamedTuple):
 
 def _sample(f: Integrand, density: Staircase | None, samples: int, seed: int, progress: Progress) -> _Sampled:
     runs = {
-        method: integration.estimates(
-            f, method, samples, seed, density, part_of(progress, index / 3, (index + 1) / 3)
-        )
-        for index, method in enumerate(_METHODS)
+        method: integration.estimates(f, method, samples, seed, density, part)
+        for method, part in in_turn(progress, _METHODS)
         if density or method != "importance"
     }
     return _Sampled(runs, integration.uniform_spread(f))

@@ -8,7 +8,7 @@ import numpy as np
 from gimbalscope.core.labs import occlusion
 from gimbalscope.core.labs.estimates import Estimate
 from gimbalscope.core.labs.occlusion import Weighting
-from gimbalscope.core.progress import Progress, part_of
+from gimbalscope.core.progress import Progress, in_turn
 from gimbalscope.core.vectors import Array
 from gimbalscope.figures.drags import dragged_level
 from gimbalscope.figures.figure import Figure, Grab, Pixel
@@ -33,10 +33,8 @@ _MOST_DRAWN = 300
 
 def _sample(point: Array, spheres: Array, rays: int, seed: int, progress: Progress) -> list[list[Estimate]]:
     return [
-        occlusion.estimates(
-            point, spheres, weighting, rays, seed, part_of(progress, index / 2, (index + 1) / 2)
-        )
-        for index, weighting in enumerate(_WEIGHTINGS)
+        occlusion.estimates(point, spheres, weighting, rays, seed, part)
+        for weighting, part in in_turn(progress, _WEIGHTINGS)
     ]
 
 

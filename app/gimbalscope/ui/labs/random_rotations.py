@@ -8,7 +8,7 @@ import numpy as np
 from gimbalscope.core import EulerOrder
 from gimbalscope.core.labs import random_rotations
 from gimbalscope.core.labs.random_rotations import BIN_EDGES, Census, Source
-from gimbalscope.core.progress import Progress, part_of
+from gimbalscope.core.progress import Progress, in_turn
 from gimbalscope.core.vectors import AXIS_LETTERS
 from gimbalscope.figures.drags import dragged_on_globe
 from gimbalscope.figures.figure import Figure, Grab, Pixel
@@ -36,10 +36,8 @@ _MOST_DRAWN = 3000
 
 def _count(order: EulerOrder, within: float, samples: int, seed: int, progress: Progress) -> list[Census]:
     return [
-        random_rotations.census(
-            source, order, within, samples, seed, part_of(progress, index / 2, (index + 1) / 2)
-        )
-        for index, source in enumerate(_SOURCES)
+        random_rotations.census(source, order, within, samples, seed, part)
+        for source, part in in_turn(progress, _SOURCES)
     ]
 
 

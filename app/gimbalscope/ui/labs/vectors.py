@@ -115,7 +115,7 @@ class SpacePairPage(Lab):
                 NumbersEditor(store, "b3", "Vector b", "xyz"),
                 row(swap, None),
             ),
-            "Both views hold the same numbers. Curl your fingers from a to b along the white arrow, "
+            "Both views hold the same numbers. Curl your fingers from a to b along the curved arrow, "
             "and your thumb "
             "gives a×b: the right hand in one view, the left hand in the other.",
             (frame(row(self.views[0], rule(vertical=True), self.views[1], spacing=0)),),

@@ -136,7 +136,7 @@ class CostPage(Page):
         curves = [
             Curve(drift.steps, values, *look) for values, look in zip(rows, looks, strict=False) if drift
         ]
-        return Chart(("Stretch", "Error, °")[index], curves, x_unit="by steps")
+        return Chart(("Stretch", "Error, °")[index], curves, x_unit="steps")
 
     def refresh(self) -> None:
         wanted = (self.step.refresh(), int(self.count.key))

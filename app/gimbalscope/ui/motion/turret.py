@@ -107,7 +107,7 @@ class TurretPage(Page):
         ]
         if method == "clamped":
             curves.append(curve("damped", _RATES[-1], self.store.palette.text, "1 − exp, at any rate"))
-        return Chart("Degrees left", curves, x_unit="by seconds")
+        return Chart("Degrees left", curves, x_unit="seconds")
 
     def _left(self, method: aiming.Chase, rate: int) -> str:
         *_, left = aiming.chase_errors(_JUMP, method, self._speed_of(method), rate, _COMPARED_AT)

@@ -190,7 +190,7 @@ class NumberField(QLineEdit):
                 self._parse(text)
             except Refused:
                 return self._pasted_list() is None
-        return is_history_key(event)
+        return _is_history_key(event)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -252,7 +252,19 @@ class NumberField(QLineEdit):
                 )
 
 
-def is_history_key(event: QKeyEvent) -> bool:
+def leaves_to_history(event: QEvent) -> bool:
+    """Ignores an editor's claim to undo and redo, which belong to the document. Says whether it did."""
+    claimed = (
+        event.type() == QEvent.Type.ShortcutOverride
+        and isinstance(event, QKeyEvent)
+        and _is_history_key(event)
+    )
+    if claimed:
+        event.ignore()
+    return claimed
+
+
+def _is_history_key(event: QKeyEvent) -> bool:
     return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
 
 

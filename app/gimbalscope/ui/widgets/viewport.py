@@ -82,7 +82,7 @@ class Viewport(QOpenGLWidget, View):
         self._store, self._build, self._start_drag = store, build, start_drag
         self._renderer: Renderer | None = None
         self._figure: Figure | None = None
-        self._active, self._unseen = "", False
+        self._active, self._resizing = "", False
         self._drag: Drag | None = None
         self._gesture = object()
         self._navigation: QPointF | None = None
@@ -121,13 +121,14 @@ class Viewport(QOpenGLWidget, View):
         self._renderer = Renderer()
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
-        # Qt draws at every resize, even one that comes before the window is on the screen.
-        self._unseen = not (handle := self.window().windowHandle()) or not handle.isExposed()
+        # Qt would draw here and now, perhaps in the middle of its owner's refresh, and then once again.
+        self._resizing = True
         super().resizeEvent(event)
-        self._unseen = False
+        self._resizing = False
+        self.update()
 
     def paintGL(self) -> None:
-        if self._unseen:
+        if self._resizing:
             return
         assert self._renderer is not None
         figure, ratio = self.figure(), self.devicePixelRatioF()
