@@ -115,6 +115,10 @@ def test_nothing_breaks_and_nothing_is_lost(user, qtbot, tmp_path, seed):
     ]
     for _ in range(STEPS):
         one_step(user, rng, files)
+        # A file that arrives changes the workspace, which would leave the next step to chance.
+        qtbot.waitUntil(
+            lambda: not any("Reading" in task.title for task in user.store.assets.tasks), timeout=300_000
+        )
         words = "\n".join([user.words(), *labels_in_views(user)])
         assert not re.search(r"\bnan\b|\binf\b|[-−]0\.0+\b", words), words
         shown = [w for w in user.window.findChildren(LiveText) if w.isVisible()]

@@ -26,7 +26,8 @@ def _guard(kind: type) -> None:
 
     That happens when it leaves a method that Qt called, within a call to Qt from Python.
     """
-    for child in kind.__subclasses__():
+    children: list[type] = kind.__subclasses__()
+    for child in children:
         if child.__module__.startswith("gimbalscope."):
             for name, method in list(vars(child).items()):
                 is_override = name == "event" or not name.islower()
