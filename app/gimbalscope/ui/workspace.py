@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
@@ -12,7 +12,7 @@ from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui import pictures
 from gimbalscope.ui.scene import link_findings
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.widgets.basics import Part, column, frame, panel, settle_layouts
+from gimbalscope.ui.widgets.basics import Part, column, frame, never_squashed, panel, settle_layouts
 from gimbalscope.ui.widgets.caption import Caption
 from gimbalscope.ui.widgets.cards import FindingCards, NoticeCard
 from gimbalscope.ui.widgets.convention_editor import ConventionEditor
@@ -40,7 +40,7 @@ class Workspace(QSplitter):
         )
         middle = column(Caption(self.store), centre, spacing=0)
         middle.setStretch(1, 1)
-        for widget in (self.left, frame(middle, "centre"), self.right):
+        for widget in (self.left, never_squashed(frame(middle, "centre"), QSize(560, 560)), self.right):
             self.addWidget(widget)
         self.left.setMinimumWidth(widths[0])
         self.right.setMinimumWidth(widths[1])

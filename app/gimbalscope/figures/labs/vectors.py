@@ -102,4 +102,4 @@ def point_in_polygon(diagram: Diagram, corners: Sequence[Vec2], point: Vec2, sel
     diagram.knob("tested", point, palette.probe)
     diagram.label(point, "P", palette.probe, np.add(point, (1, 0)), bold=True)
     diagram.caption("Inside" if verdict.inside else "Outside", palette.text)
-    diagram.caption("where every sign agrees", palette.ray)
+    diagram.caption("shaded: where every sign agrees", palette.ray)

@@ -83,6 +83,17 @@ def splitter(orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitte
     return widget
 
 
+def never_squashed(widget: QWidget, least: QSize) -> QScrollArea:
+    """Scrolls in a window that is too small for it."""
+    # A splitter has no layout, whose wrapped text would ask for its preferred height and not its least.
+    holder, area = splitter(Qt.Orientation.Vertical, {widget: 1}), QScrollArea()
+    holder.setMinimumSize(least)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holder)
+    return area
+
+
 def settle_layouts() -> None:
     """A new size climbs one widget for each turn of the event loop; squashed frames would show."""
     for _ in range(8):

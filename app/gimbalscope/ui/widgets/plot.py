@@ -125,6 +125,7 @@ class Plot(QWidget):
             self._draw_axes(chart, points)
         self._axes_for, self._drawn, self._picture = axes, self._wanted, self._axes.copy()
         (left, right), (low, high), area = self._span, self._y_span, self._area.translated(0, -_HEADING)
+        ratio = self.devicePixelRatioF()
         with QPainter(self._picture) as painter:
             painter.setClipRect(area)
             for curve, (x, y) in zip(chart.curves, points, strict=True):
@@ -132,7 +133,7 @@ class Plot(QWidget):
                 smooth = len(x) <= 600
                 style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-                painter.setPen(pg.mkPen(curve.colour, width=1.6 if smooth else 1, style=style))
+                painter.setPen(pg.mkPen(curve.colour, width=(1.6 if smooth else 1) * ratio, style=style))
                 across, down = (x - left) / (right - left), (high - y) / (high - low)
                 across, down = np.clip(across, -1e3, 1e3), np.clip(down, -10, 10)
                 if curve.margin is not None:
