@@ -34,6 +34,8 @@ def on(text, a=0, b=1):
     [
         ("x", 0, 1, 1 / 2),
         ("3x²", 0, 1, 1),
+        ("6x(1-x) + 2sin(x) - (x)(2e-1)", 0, 1, 2.9 - 2 * math.cos(1)),
+        ("√|x| + ln(e)", -1, 1, 4 / 3 + 2),
         ("2", -1, 1, 4),
         ("x - x", 0, 1, 0),
         ("sin(x)", 0, 1.5 * math.pi, 1),
@@ -72,6 +74,8 @@ def test_quadrature_owns_up_when_it_cannot_follow():
         ("sqrt((x - 0.3)^2 - 1e-16)", 0, 1, "undefined at x = 0.3\\."),
         ("9^9^9", 0, 1, "beyond 1e\\+60"),
         ("x^1000", 0, 10, "beyond 1e\\+60"),
+        ("sin²(x)", 0, 1, "sin needs brackets"),
+        ("e^2x", 0, 1, "two ways"),
         ("y", 0, 1, "“y” is not known"),
         ("__import__('os')", 0, 1, "is not known"),
         ("x # + 1", 0, 1, "not a number or a complete"),

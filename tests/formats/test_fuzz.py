@@ -165,6 +165,7 @@ DOCUMENTS = [*sorted(DATA.glob("*.gimbal")), *sorted(resource("examples").glob("
 # What reads it; its good inputs; and the file's name, if it reads one.
 PARSERS = {
     "paste": (pose, PASTES, None),
+    "product": (pose, ["Rz(-90°)·Scale(1, 2, 1)·Rz(pi/2)·T(1, 2, 3)", "Rx(45), then scale (4, 4, 2)"], None),
     "number": (
         lambda text, _: evaluate(text),
         ["sqrt(2)/2", "1,5", "2pi^2 - log(3)", "deg(atan(1e3))"],

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation as R
+from scipy.spatial.transform import Rotation as SciPyRotation
 
 from gimbalscope.core import CONVENTIONS, Refused
 from gimbalscope.formats import ReadOptions, read_pose
@@ -346,3 +347,11 @@ def test_any_text_gives_a_rotation_or_a_named_refusal(text):
 def test_an_unnamed_matrix_that_contradicts_a_quaternion(text):
     reading = read(text, "ros")
     assert [(finding.kind, finding.size) for finding in reading.findings] == [("conflict", 180)]
+
+
+@pytest.mark.parametrize("text", ["Rz(90°)·Rx(30 deg)", "R_z(pi/2) * R_x(30)", "Rx(30), then Rz(90)"])
+def test_a_textbook_product_means_the_same_numbers_in_every_convention(text):
+    expected = SciPyRotation.from_euler("ZX", (90, 30), degrees=True).as_matrix()
+    for convention in (None, CONVENTIONS["unreal"]):
+        assert read_pose(text, convention).rotation.to_matrix() == pytest.approx(expected, abs=1e-15)
+    assert read_pose("Rz(90)·T(1, 0, 0)").position == pytest.approx((0, 1, 0))

@@ -140,6 +140,12 @@ def test_a_full_turn_swaps_q_and_its_negative(user):
 def test_an_integral_and_its_refusals(user):
     example(user, "integral-of-x")
     user.click("x²")
+    curve = next(
+        shape
+        for shape in user.find("Area under f").diagram().shapes
+        if len(shape.points) > 500 and shape.kind == "line"
+    )
+    assert curve.points[:, 1] == pytest.approx(curve.points[:, 0] ** 2)
     assert user.text("Antiderivative") == "F(b) − F(a) = 1/3 − 0 = 1/3"
     drag_knob(user, "Area under f", "b", (0.6, 0))
     assert user.text("Quadrature") == "= 0.072"

@@ -4,6 +4,7 @@ import ast
 import math
 import re
 import warnings
+from collections.abc import Mapping, Sequence
 
 from gimbalscope.core import Refused
 from gimbalscope.core.formula import FLOATS, Call, Formula, as_function
@@ -13,6 +14,7 @@ LONGEST = 200
 _CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e}
 _FUNCTIONS = {
     **{name: name for name in ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "exp", "log", "abs")},
+    "ln": "log",
     "rad": "radians",
     "deg": "degrees",
 }
@@ -32,14 +34,22 @@ _REWRITES = (
     (r"\^", "**"),
     (r"(?<=\d),|,(?=\d)", "."),
     (r"(?<=[\d.])f\b", ""),
-    (r"(?<=\d)\s*(?=(?:pi|x)\b)", "*"),
+    (r"(?<=\d)\s*(?=pi\b)", "*"),
     (r"(?<![\w.])0+(?=\d)", ""),
+)
+# As students write functions. In a number field, 2(3) is more likely a slip than a product.
+_SHORTHAND = (
+    (r"\|([^|]+)\|", r"(abs(\1))"),
+    (r"√(x|[\d.]+)", r"sqrt(\1)"),
+    (r"√", "sqrt"),
+    (r"(?<=\d)(?=x)", "*"),
+    (r"(?<=[\d)])\s*(?=\(|(?!e[-+]?\d)[a-z])|(?<=\bx)\s*(?=\()|(?<=\bx)\s+(?=[a-z])", "*"),
 )
 
 
 def evaluate(text: str) -> float:
     """A finite number from text such as `pi/2`, `1,5` or `sqrt(2)/2`."""
-    formula = _parse(text, "a number", _CONSTANTS)
+    formula = _parse(text, "a number", _CONSTANTS, _REWRITES)
     try:
         value = float(as_function(formula, FLOATS)(None))
     except (ArithmeticError, ValueError):
@@ -51,17 +61,26 @@ def evaluate(text: str) -> float:
 
 def read_function(text: str) -> Formula:
     """From text such as `x^2`, `3x` or `exp(-x²)`."""
-    return _parse(text, "a function of x", {"x": None, **_CONSTANTS})
+    if unclear := re.search(r"([/^])\s*(-?[\d.]+) ?x", plain_characters(text[:LONGEST])):
+        sign, number = unclear.groups()
+        raise Refused(
+            "expression", f"“{unclear[0]}” can be read two ways. Write {sign}({number}x) or {sign}{number}*x."
+        )
+    return _parse(text, "a function of x", {"x": None, **_CONSTANTS}, (*_REWRITES, *_SHORTHAND))
 
 
-def _parse(text: str, wanted: str, names: dict[str, float] | dict[str, float | None]) -> Formula:
+def _parse(
+    text: str, wanted: str, names: Mapping[str, float | None], rewrites: Sequence[tuple[str, str]]
+) -> Formula:
     if len(text) > LONGEST:
         raise Refused("expression", f"An expression may have at most {LONGEST} characters.")
     source = plain_characters(text).lower().strip()
     if not source:
         raise Refused("expression", f"Type {wanted}.")
     source = re.sub(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda run: f"^({run[0].translate(_SUPERSCRIPTS)})", source)
-    for pattern, replacement in _REWRITES:
+    if bare := re.search(rf"\b({'|'.join(_FUNCTIONS)})\b(?!\s*\()", source):
+        raise Refused("expression", f"{bare[1]} needs brackets straight after it, as in {bare[1]}(2)^2.")
+    for pattern, replacement in rewrites:
         source = re.sub(pattern, replacement, source)
     try:
         # Python would drop whatever follows a #.

@@ -1,6 +1,7 @@
 """Formulas with their numbers put in, as one would write them by hand."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
@@ -12,7 +13,10 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def short(value: float, digits: int = 5, noise: float = 1e-13) -> str:
     """What is no larger than the `noise` of arithmetic reads as 0."""
-    return "0" if abs(value) <= noise else true_minus(f"{value:.{digits}g}").replace("e+", "e")
+    if abs(value) <= noise:
+        return "0"
+    text = f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:.{digits}g}"
+    return true_minus(re.sub(r"e\+?(-?)0*", r"e\1", text))
 
 
 def factor(value: float, digits: int = 5, noise: float = 1e-13) -> str:
@@ -61,7 +65,7 @@ def with_margin(estimate: Estimate) -> str:
     if not 1e-13 * abs(value) < margin < math.inf:
         return short(value, 4, 0) if math.isinf(margin) else f"{short(value, 12, 0)} ± 0"
     place = math.floor(math.log10(margin)) - 1
-    if -12 <= place <= 0 and abs(value) < 1e9:
-        return true_minus(f"{fixed(value, -place)} ± {fixed(margin, -place)}")
+    if -12 <= place <= 6 and abs(value) < 1e9:
+        return true_minus(" ± ".join(fixed(round(part, -place), max(-place, 0)) for part in (value, margin)))
     digits = max(math.floor(math.log10(abs(value) or margin)) - place + 1, 1)
-    return true_minus(f"{value:.{digits}g} ± {margin:.2g}")
+    return f"{short(value, digits, 0)} ± {short(margin, 2, 0)}"

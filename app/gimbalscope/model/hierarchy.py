@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from gimbalscope.core import Finding, Pose
+from gimbalscope.core import Finding, Pose, inspect_matrix
 from gimbalscope.core.hierarchy import SHEAR_TOLERANCE, causes_of, faults_of
 from gimbalscope.core.transforms import express, inverse_affine, nearest_pose
-from gimbalscope.core.vectors import Array, Vec3
+from gimbalscope.core.vectors import AXIS_LETTERS, Array, Vec3
 from gimbalscope.formats.numbers import bracketed
 from gimbalscope.model.document import Document, GivenVector
 from gimbalscope.model.scene import Placed, local_change, place
@@ -57,10 +57,13 @@ def findings(placed: Placed, node_id: int) -> list[Finding]:
     elif causes.mirror:
         report("mirrors-cancel", f"Not mirrored: {scales(causes.mirror)} cancel out.", causes.mirror[0])
     if shear > SHEAR_TOLERANCE and causes.shear is not None:
-        degrees = math.degrees(shear)
+        degrees, linear = math.degrees(shear), placed.matrix(node_id)[:3, :3]
+        a, b = inspect_matrix(linear).sheared_columns
+        apart = 90 - math.copysign(degrees, linear[:, a] @ linear[:, b])
         message = (
             f"Sheared by {scales([causes.shear])}, which is uneven and acts on something turned below it. "
-            f"Two of its axes are {degrees:.4g}° off a right angle."
+            f"Its {AXIS_LETTERS[a]} and {AXIS_LETTERS[b]} stand {apart:.4g}° apart, {degrees:.4g}° "
+            "off a right angle."
         )
         report("shear", message, causes.shear, degrees)
     return found

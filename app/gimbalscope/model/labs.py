@@ -106,12 +106,12 @@ def validate(section: LabsSection) -> None:
         if not least <= getattr(section, name) <= most:
             raise Refused("range", f"It must be a whole number from {least:,} to {most:,}.", where=name)
     for what, items, least, most in (
-        ("The stack holds", section.steps, 1, 8),
-        ("The polygon has", section.corners, 3, 12),
-        ("The scene has", section.spheres, 1, 6),
+        ("steps in the stack", section.steps, 1, 8),
+        ("corners", section.corners, 3, 12),
+        ("spheres", section.spheres, 1, 6),
     ):
         if not least <= len(items) <= most:
-            raise Refused("count", f"{what} from {least} to {most} of them.")
+            raise Refused("count", f"There can be from {least} to {most} {what}.")
     for matrix in (section.left, section.right):
         widths = set(map(len, matrix))
         if len(widths) != 1 or not all(1 <= side <= MOST_SIDE for side in (len(matrix), *widths)):
@@ -124,8 +124,8 @@ def validate(section: LabsSection) -> None:
     every = np.concatenate(
         [np.ravel(value) for value in (*numbers, *(step.values for step in section.steps))]
     )
-    if not ((abs(every) <= LARGEST) & ((abs(every) >= 1e-12) | (every == 0))).all():
-        raise Refused("range", "A number in the labs must be 0, or from 1e-12 to 1e6 in size.")
+    if not ((abs(every) <= LARGEST) & ((abs(every) >= 1e-6) | (every == 0))).all():
+        raise Refused("range", "A number in the labs must be 0, or from 1e-6 to 1e6 in size.")
     if max(map(len, (section.function, section.importance, section.density))) > LONGEST:
         raise Refused("expression", f"An expression may have at most {LONGEST} characters.")
     if not all(0.01 <= radius <= height for _, height, _, radius in section.spheres):

@@ -92,6 +92,16 @@ def paste_sheared(document: Document, node_id: int, reading: Reading) -> Documen
     return replace(change(document, node_id, parent=helper), convention=shown)
 
 
+def add_chain(document: Document, factors: list[tuple[str, Pose]]) -> Document:
+    """Each is the child of the one before, and the last is a box."""
+    parent = None
+    for index, (name, pose) in enumerate(factors, 1):
+        node_id = next_id(document)
+        document = change(add(document, "box" if index == len(factors) else None, parent), node_id, name=name)
+        document, parent = set_pose(document, node_id, pose), node_id
+    return document
+
+
 def move_to(document: Document, node_id: int, point: Vec3) -> Document:
     """To a point of the world."""
     placed = place(document)

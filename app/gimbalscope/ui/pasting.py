@@ -1,6 +1,7 @@
 """Takes pasted text into the document, says how it was read, and offers the other readings."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,10 +10,11 @@ from gimbalscope.core.rounding import SHEAR_DROPPED
 from gimbalscope.core.vectors import Vec3
 from gimbalscope.formats import Reading, ReadOptions, read_pose
 from gimbalscope.formats.reading import Unsettled
+from gimbalscope.formats.text.near_misses import split_pair, with_other_angles_zero
 from gimbalscope.formats.text.reader import read_point
 from gimbalscope.model.document import Document
 from gimbalscope.ui import pictures
-from gimbalscope.ui.store import Choice, Notice, Store
+from gimbalscope.ui.store import Choice, Edit, Notice, Store
 
 Receive = Callable[[Document, Reading], Document]
 
@@ -28,7 +30,7 @@ def paste_point(
     places: Mapping[str, Callable[[Document, Vec3], Document]],
     other: Choice | None = None,
 ) -> bool | None:
-    """Three plain numbers go to the first place, and the rest are offered. None if the text is not that."""
+    """Three plain numbers go to the place that they name, or else the first. None for any other text."""
     try:
         point = read_point(text)
     except Refused:
@@ -46,7 +48,8 @@ def paste_point(
         store.notify(Notice(f"Read as t{title[1:]}.", choices=tuple(choices), choices_title="Or read it as"))
         return True
 
-    return put(next(iter(places)))
+    labelled = (title for title in places if title.split()[-1] in text.lower())
+    return put(next(labelled, next(iter(places))))
 
 
 def paste_pose(
@@ -64,8 +67,10 @@ def paste_pose(
         reading = read_pose(text, store.document.shown, options)
     except Refused as refusal:
         readings = refusal.alternatives if isinstance(refusal, Unsettled) else ()
-        choices = _choices(store, receive, readings, None, object())
-        store.notify(Notice(f"Nothing was pasted. {refusal}", "error", (), choices, "It can be read as"))
+        if whole := with_other_angles_zero(text, store.document.shown, options):
+            readings = (replace(whole, form="Euler angles, with the others 0"),)
+        choices = (*_elsewhere(store, text, refusal), *_choices(store, receive, readings, None, object()))
+        store.notify(Notice(f"Nothing was pasted. {refusal}", "error", (), choices, "Instead"))
         return False
     readings = (reading, *reading.alternatives)
     if keeps_faults:
@@ -79,7 +84,43 @@ def paste_pose(
             )
             for each in readings
         )
-    return _take(store, receive, readings, readings[0], object())
+    if taken := _take(store, receive, readings, readings[0], object()):
+        store.pasted = None if reading.tool else (text, store.document)
+    return taken
+
+
+def _elsewhere(store: Store, text: str, refusal: Refused) -> list[Choice]:
+    """The workspaces that can use what is no rotation."""
+    from gimbalscope.formats.lens_text import decode_lens, reads_as_lens  # too slow for start-up
+
+    routes = []
+    if pair := split_pair(text, store.document.shown):
+        text = " and ".join(pair)
+        routes += [("Compare the two", "explain", ""), ("Blend the two", "motion", "interpolate")]
+    with suppress(Refused):
+        if reads_as_lens(text) and decode_lens(text, (1920, 1080), fit_aspect=True):
+            routes.append(("Decode it as a lens", "camera", ""))
+    if refusal.kind in ("shear", "mirror"):
+        routes.append((f"Keep its {refusal.kind}", "hierarchy", ""))
+    return [
+        Choice(
+            f"{title}, in {workspace.capitalize()}",
+            partial(store.paste_requested.emit, workspace, view, text),
+        )
+        for title, workspace, view in routes
+    ]
+
+
+def edit_or_read_again(
+    store: Store, label: str, edit: Edit, how: str, paste: Callable[[str], object]
+) -> None:
+    """For a new convention or order, which keeps the pose. Just after a paste, the numbers may be meant."""
+    text, document = store.pasted or ("", None)
+    just_pasted = document is store.document
+    if store.edit_or_tell(label, edit) and just_pasted:
+        store.pasted = text, store.document
+        again = Choice(f"Read the pasted text {how}".replace("&", "&&"), partial(paste, text))
+        store.notify(Notice("The pose is the same as before, in other numbers.", choices=(again,)))
 
 
 def _take(

@@ -82,6 +82,7 @@ class Store(QObject):
     view_changed = Signal()  # something outside the document: a selection, the playhead, a file that arrived
     redraw_needed = Signal()
     notice_changed = Signal()
+    paste_requested = Signal(str, str, str)  # a workspace, a view and the text
     path_step_requested = Signal(int)  # to the next example, or the one before
     workspace_requested = Signal(str, str)  # a workspace, and any view of it
 
@@ -92,6 +93,7 @@ class Store(QObject):
         self.history = QUndoStack(self)
         self.history.setUndoLimit(1000)
         self.notice: Notice | None = None
+        self.pasted: tuple[str, Document] | None = None  # text that named no tool, and what it led to
         self.radians = False
         self.palette: Palette = DARK
         self.dragging = False

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QLabel, QMainWindow, QMenuBar, QPlainTextEdit, QStackedWidget, QToolButton
 
 from gimbalscope.core import Refused
-from gimbalscope.formats.numbers import true_minus
+from gimbalscope.formats.numbers import shortened, true_minus
 from gimbalscope.formats.values import layout_for
 from gimbalscope.formats.writers import native_writer
 from gimbalscope.model import conventions
@@ -20,6 +20,7 @@ from gimbalscope.ui import menus, theme
 from gimbalscope.ui.copying import copy_pose
 from gimbalscope.ui.files import Files
 from gimbalscope.ui.late_loading import load
+from gimbalscope.ui.pasting import edit_or_read_again
 from gimbalscope.ui.recovery import Recovery
 from gimbalscope.ui.settings import Settings
 from gimbalscope.ui.store import Notice, Store
@@ -56,6 +57,7 @@ class MainWindow(QMainWindow):
         self._size_up()
         self.store.changed.connect(self._refresh)
         self.store.notice_changed.connect(self._show_notice)
+        self.store.paste_requested.connect(self._paste_into)
         self.store.workspace_requested.connect(self.open_workspace)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         if home:
@@ -153,9 +155,17 @@ class MainWindow(QMainWindow):
             self.store.edit_or_tell("Define a convention", conventions.define)
             self.workspace.left.show()
             return
-        self.store.edit_or_tell(
-            "Switch convention", lambda document: replace(document, convention=convention_id)
+        edit_or_read_again(
+            self.store,
+            "Switch convention",
+            lambda document: replace(document, convention=convention_id),
+            f"as {shortened(self.store.document.names.get(convention_id, ''), 14)}'s",
+            lambda text: self.workspace.paste(text),
         )
+
+    def _paste_into(self, workspace: str, view: str, text: str) -> None:
+        self.open_workspace(workspace, view)
+        self.workspace.paste(text)
 
     def set_angle_unit(self, unit: str) -> None:
         self.settings.remember("angles", unit)

@@ -120,5 +120,5 @@ def axis_slice(diagram: Diagram, half_angle: float) -> None:
     for unit, text in ((1, "1"), (-1, "−1")):
         diagram.dots((unit, 0), palette.text, 7)
         diagram.label((unit, 0), text, palette.text, gap=6)
-    diagram.keep_in_view([(-1.15, -1.15), (1.15, 1.15)])
-    diagram.caption("w across, n up", palette.text)
+    diagram.keep_in_view([(-1.15, -1.15), (1.15, 1.5)])
+    diagram.caption("The plane of 1 and the axis n", palette.text)

@@ -47,11 +47,12 @@ def signed_area(
 
 
 def unit_square(diagram: Diagram, points: Array, colour: str, title: str, note: str) -> None:
+    diagram.shapes.clear()  # the board's axes
     diagram.line([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], diagram.palette.muted, 1)
-    diagram.dots(points, colour, 7 if len(points) < 150 else 2.5 if len(points) < 2000 else 1.5)
+    diagram.dots(points, colour, 6 if len(points) < 150 else 2 if len(points) < 2000 else 1)
     diagram.caption(title, colour)
     diagram.caption(note, diagram.palette.muted)
-    diagram.keep_in_view([(0, 0.02), (1, 1.26)])
+    diagram.keep_in_view([(0, 0.1), (1, 1.2)])
 
 
 def chain_histogram(diagram: Diagram, f: Integrand, chain: Chain | None, steps: int) -> None:

@@ -66,7 +66,13 @@ def space_pair(canvas: Canvas, a: Vec3, b: Vec3, right_handed: bool, note: str) 
     if pair.area and pair.angle:
         start = np.multiply(a, 0.5 * min(pair.lengths) / pair.lengths[0])
         world.curved_arrow(arc(normal / pair.area, start, pair.angle), palette.text, 2, 0.7 * head)
-        for tip, name, colour in ((normal, "a×b", palette.accent), (-normal, "b×a", palette.warning)):
+        shrunk = min(1.5 * max(pair.lengths) / pair.area, 1)
+        if shrunk < 1:
+            world.caption(f"a×b is {short(1 / shrunk, 3)} times as long as drawn", palette.accent, 2)
+        for tip, name, colour in (
+            (shrunk * normal, "a×b", palette.accent),
+            (-shrunk * normal, "b×a", palette.warning),
+        ):
             world.arrow((0, 0, 0), tip, colour, 3 if name == "a×b" else 1.5, head)
             world.label(tip, name, colour, away_from=(0, 0, 0), bold=True)
     for key, end, colour in (("a3", a, palette.ray), ("b3", b, palette.probe)):

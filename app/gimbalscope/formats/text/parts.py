@@ -17,7 +17,7 @@ _ROLE_WORDS = {
     "axis": "axis",
     "angle": "angle",
     "rotation": "rotation rotator orientation attitude quaternion quat euler rpy ypr "
-    "rot q r rvec rotvec matrix basis",
+    "rot q r rvec rotvec matrix basis hint",
 }
 _ROLE_OF = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 # Where a text gives one rotation in several forms, the first of these counts.

@@ -4,9 +4,12 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
-from gimbalscope.core import CONVENTIONS, Convention, EulerOrder, Finding, Refused
+import numpy as np
+
+from gimbalscope.core import CONVENTIONS, Convention, EulerOrder, Finding, Pose, Refused
 from gimbalscope.core.engines import DEFAULT_CONVENTION
 from gimbalscope.core.vectors import Vec3, require_finite, vec3
 from gimbalscope.formats.reading import INPUT_KINDS, Reading, ReadOptions, Unsettled
@@ -15,6 +18,7 @@ from gimbalscope.formats.text.blocks import Block, find_blocks
 from gimbalscope.formats.text.dialects import Dialect, identify, is_order_word, numbered_order
 from gimbalscope.formats.text.lexer import Misplaced, Token
 from gimbalscope.formats.text.parts import find_parts, triple
+from gimbalscope.formats.text.products import read_factors
 from gimbalscope.formats.text.shapes import Setting, interpret, other_settings
 
 _NEARBY = 20_000  # characters either side of the rotation that may name its tool
@@ -33,6 +37,8 @@ def read_pose(text: str, convention: Convention | None = None, options: ReadOpti
     if options.sequence is not None:
         EulerOrder.parse(options.sequence)
     plain = lexer.prepared(text)
+    if factors := read_factors(text, options.radians):
+        return _read_product(factors, convention or CONVENTIONS[DEFAULT_CONVENTION], options)
     lines = [(number, line) for number, line in enumerate(text.split("\n", 20), 1) if line.strip()]
     if len(lines) == 2 and table.is_header(lines[0][1]):
         text = plain = table.labelled_row(lines[1][1], lines[0][1], lines[1][0])
@@ -60,6 +66,20 @@ def read_pose(text: str, convention: Convention | None = None, options: ReadOpti
     doubt = Finding("ambiguous", f"If the commas separate numbers, this is a {readings[1].form} instead.")
     first = readings[0]
     return replace(first, findings=(*first.findings, doubt), alternatives=(readings[1], *first.alternatives))
+
+
+def _read_product(factors: list[tuple[str, Pose]], convention: Convention, options: ReadOptions) -> Reading:
+    """By way of its matrix, so that a mirror or a shear gets the usual answer."""
+    with np.errstate(all="ignore"):
+        matrix = reduce(np.matmul, (pose.to_matrix() for _, pose in factors))
+    size = 4 if any(pose.position for _, pose in factors) else 3
+    rows = "\n".join(" ".join(f"{entry:.16e}" for entry in row) for row in matrix[:size, :size])
+    form = f"product {'·'.join(words for words, _ in factors)}, whose right end acts first"
+    try:
+        reading = read_pose(rows, CONVENTIONS[DEFAULT_CONVENTION], ReadOptions(repair=options.repair))
+    except Unsettled as refusal:
+        raise Unsettled(refusal.finding, ()) from None
+    return replace(reading, convention=convention, form=form, alternatives=())
 
 
 def read_numbers(text: str, counts: tuple[int, ...], what: str) -> list[float]:
@@ -99,7 +119,7 @@ def _read(text: str, tokens: list[Token], assumed: Convention | None, options: R
         dialect: Dialect | None = Dialect(declared.name, declared.id, ())
     else:
         nearby = text[max(block.start - _NEARBY, 0) : block.start + _NEARBY]
-        convention, habits, dialect = _conventions(identify(nearby), assumed, options)
+        convention, habits, dialect = _conventions(identify(nearby) or _named(text), assumed, options)
     order_words = tuple(
         token.text
         for token, after in pairwise([*tokens, Token("mark", "", 0)])
@@ -180,6 +200,13 @@ def _declared(text: str) -> str | None:
     """Our own JSON names its convention."""
     match = re.search(r'"convention" ?: ?"([\w-]{1,40})"', text)
     return match[1] if match else None
+
+
+def _named(text: str) -> Dialect | None:
+    """As in `Unity: (0, 0, 0, 1)`."""
+    first = re.match(r"\s*([\w.]{2,12}):?\s", text)
+    named = (c for c in CONVENTIONS.values() if first and c.name.casefold() == first[1].casefold())
+    return next((Dialect(c.name, c.id, ()) for c in named), None)
 
 
 def _conventions(

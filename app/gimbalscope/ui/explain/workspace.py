@@ -14,6 +14,7 @@ from gimbalscope.formats.explain import words
 from gimbalscope.formats.explain.explanation import Cause, Explanation, explain
 from gimbalscope.formats.explain.fix_code import LANGUAGES, language_for
 from gimbalscope.formats.explain.tracks import explain_tracks
+from gimbalscope.formats.text.near_misses import split_pair
 from gimbalscope.model import explain as edits
 from gimbalscope.model import tracks
 from gimbalscope.model.document import TrackLink
@@ -258,6 +259,12 @@ class ExplainWorkspace(Workspace):
 
     def paste(self, text: str) -> bool:
         store, gesture, side = self.store, object(), edits.next_side(self.store.document)
+        pair = split_pair(text, store.document.shown)
+        # Two lines are a list of two for one side.
+        if pair and list(pair) != [line.strip() for line in text.strip().splitlines()]:
+            return store.edit_or_tell(
+                "Paste", lambda d: edits.paste(edits.paste(edits.clear(d), pair[0]), pair[1])
+            )
         with store.gesture(gesture):
             if not store.edit_or_tell("Paste", lambda document: edits.paste(document, text)):
                 return False

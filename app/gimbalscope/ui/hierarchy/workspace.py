@@ -1,3 +1,4 @@
+from contextlib import suppress
 from functools import partial
 from typing import cast
 
@@ -12,6 +13,7 @@ from gimbalscope.figures import hierarchy as figures
 from gimbalscope.figures.figure import Grab, Pixel
 from gimbalscope.figures.gizmo import Tool, length_at
 from gimbalscope.formats import Reading
+from gimbalscope.formats.text.products import read_factors
 from gimbalscope.model import hierarchy, nodes
 from gimbalscope.model.document import Document, Shape
 from gimbalscope.model.scene import Placed
@@ -266,6 +268,16 @@ class HierarchyWorkspace(Workspace):
         def as_pose() -> bool:
             return paste_pose(store, text, receive, keeps_faults=True)
 
+        with suppress(Refused):  # reading it as a pose says why
+            if len(factors := read_factors(text, store.radians)) > 1:
+                if taken_whole := store.edit_or_tell(
+                    "Paste", lambda document: nodes.add_chain(document, factors)
+                ):
+                    self.select(store.document.scene.nodes[-1].id)
+                    store.notify(
+                        Notice("Read as a chain of new nodes, one for each factor. The last is selected.")
+                    )
+                return taken_whole
         places = {
             "The node's position": lambda d, v: nodes.set_position(d, node_id, v),
             "The node's scale": lambda d, v: nodes.set_scale(d, node_id, v),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gimbalscope.core import Quaternion
 from gimbalscope.core.labs.hypersphere import UNITS, terms, unit_product
+from gimbalscope.core.labs.pair import Pair
 from gimbalscope.formats.worked import factor, products, short, with_units
 from gimbalscope.ui.labs.editors import NumbersEditor
 from gimbalscope.ui.labs.lab import Lab, Worked
@@ -149,7 +150,7 @@ class AlgebraPage(Lab):
                 "The other order",
                 "qp",
                 f"= {with_units(q * p)}",
-                "The same as pq, here." if pq == q * p else "Not pq.",
+                "The same as pq, here." if not Pair.of(p.vector, q.vector).area else "Not pq.",
             ),
             Worked("Conjugate", "q* = w − xi − yj − zk", f"= {with_units(q.conjugate())}"),
             Worked("Norm", "|q| = √(w² + x² + y² + z²)", f"= √({squares}) =\u00a0{short(q.norm())}"),

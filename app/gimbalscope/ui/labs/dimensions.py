@@ -32,8 +32,8 @@ class DimensionsPage(Lab):
             CountEditor(store, "budget", "Points, N"),
         )
         self.boards = (
-            Board(store, "Grid", self._draw_grid, square=False),
-            Board(store, "Random points", self._draw_samples, square=False),
+            Board(store, "Grid", self._draw_grid),
+            Board(store, "Random points", self._draw_samples),
         )
         self.by_dimension, self.by_count = (
             Plot(store, "Error by dimension", log_y=True),
@@ -98,7 +98,7 @@ class DimensionsPage(Lab):
     def _rule_card(self, name: Rule) -> Worked:
         (title, order), d, budget = _RULES[name], self.numbers.dimensions, self.numbers.budget
         points, loss = dimensions.points_per_axis(name, d, budget), dimensions.first_loss(name, budget)
-        formula = f"error ∝ N^(−{order}/d) = N^−{short(order / d, 2)}"
+        formula = f"error ∝ N^(−{order}/d) = N^−{short(order / d, 3)}"
         if points is None:
             return Worked(
                 title, formula, "", f"Its smallest grid has {(order // 2 + 1) ** d:,} points.", "warning"

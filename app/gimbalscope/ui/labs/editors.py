@@ -176,7 +176,9 @@ class FunctionEditor(Editor):
         self.line.setTextMargins(4, 0, 4, 0)
         self.line.setAcceptDrops(False)
         self.line.setPlaceholderText(placeholder)
-        self.line.setToolTip("x, pi, e, + - * / ^, sqrt, exp, log, abs, sin, cos, tan, asin, acos, atan")
+        self.line.setToolTip(
+            "x, pi, e, + - * / ^, sqrt, exp, log or ln (natural), abs, sin, cos, tan, asin, acos, atan"
+        )
         self.line.textEdited.connect(self._typed)
         self.line.editingFinished.connect(self._finish)
         self.setLayout(column(section(title, self.line, self.problem)))

@@ -72,6 +72,8 @@ class WorkedCards(QWidget):
 
 def coverage(estimate: Estimate, truth: float, slack: float = 0.0) -> tuple[str, str]:
     """A card's meaning and its tone."""
+    if slack > max(estimate.margin / 10, 1e-9 * abs(truth)) and slack > 1e-12:
+        return "The reference is too unsure to judge it by.", "warning"
     off = f"Off by {short(abs(estimate.value - truth), 2, slack + 1e-13 * abs(truth))}"
     if estimate.covers(truth, slack + 1e-13 * abs(truth)):
         return f"{off}: within its 95 % band.", "muted"

@@ -21,7 +21,7 @@ _GAP, _TITLE = 14, 18
 def _cell_text(value: float) -> str:
     if 0.01 <= abs(value) < 10:
         return true_minus(trimmed(value, 2))
-    return next((text for digits in (5, 4, 3, 2) if len(text := short(value, digits)) < 6), short(value, 1))
+    return next((text for digits in (4, 3) if len(text := short(value, digits)) < 7), short(value, 2))
 
 
 class MatrixProduct(QWidget):
@@ -153,9 +153,9 @@ class MatrixProduct(QWidget):
         )
         painter.setPen(QColor((palette.ray, palette.probe, palette.accent)[which]))
         painter.drawText(title, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self._names[which])
-        painter.setFont(number_font(self._font_size()))
         for (row, column), entry in np.ndenumerate(matrix):
             text = _cell_text(float(entry))
             painter.setPen(QColor(palette.muted if text == "0" else palette.text))
             cell = first.translated(column * first.width(), row * first.height())
+            painter.setFont(number_font(min(self._font_size(), int(1.6 * cell.width() / len(text)))))
             painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)

@@ -125,8 +125,8 @@ class MetropolisPage(Lab):
             verdict = "Too few moves for a band."
         elif tone == "warning":
             verdict = (
-                f"Off by {short(abs(mean.value - truth), 2)}: outside its 95 % band. The band cannot know "
-                "of places that the chain has not found."
+                f"Off by {short(abs(mean.value - truth), 2)}: outside its 95 % band. The band is too "
+                "narrow when the chain has not found a place, or seldom crosses to it."
             )
         pace = (
             "Most are taken: the stride is short."

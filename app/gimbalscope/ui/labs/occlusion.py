@@ -59,9 +59,10 @@ class OcclusionPage(Lab):
                 self.sphere,
                 row(add, button("Remove", self.sphere.remove, look="small"), None),
             ),
-            "Drag the point under a sphere, and the spheres across each other. Cosine-weighted rays "
-            "waste fewer "
-            "near the horizon, so their band is narrower. Add bounces to see colour reach the floor.",
+            "Drag the point, and the spheres across each other. In the open, cosine-weighted rays "
+            "have the narrower "
+            "band. Under a sphere the only sky is low down, and uniform rays win. Add bounces to see "
+            "colour spread.",
             (self.view, rule(), frame(row(self.picture, rule(vertical=True), self.plot, spacing=0))),
             (4, 0, 3),
             (
@@ -138,7 +139,7 @@ class OcclusionPage(Lab):
             Worked(
                 "Closed form",
                 "1 − Σ cos θ·(r/d)²" + " + overlap" * (overlap > 5e-4),
-                f"= 1 − {terms} =\u00a0{short(truth, 5)}",
+                f"= 1 − {terms} =\u00a0{short(truth, 5, noise=1e-7)}",
                 "The share of the sky's light that arrives. V is 1 for a free ray; θ is from the normal.",
             ),
             *(cards or [self._run.waiting]),

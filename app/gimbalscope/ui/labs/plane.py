@@ -67,9 +67,8 @@ class StackPage(Lab):
                 section("The selected step", self.kind, *self._holders.values()),
                 NumbersEditor(store, "probe", "The vector v"),
             ),
-            "Select a step and drag its amber knob. Drag its row to another place in the stack, and "
-            "press play. "
-            "Translation moves the pink point, but not the cyan direction with the same numbers.",
+            "Drag the amber knob of the selected step. Add steps, drag their rows into another order, and "
+            "press play. Translation moves the pink point, but not the cyan direction with the same numbers.",
             (self.board, self.playback.bar),
             above_cards=(
                 section(

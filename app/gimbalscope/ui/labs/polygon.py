@@ -51,7 +51,7 @@ class PolygonPage(Lab):
 
     def _split(self) -> None:
         (ax, ay), (bx, by) = self._edge
-        self.corner.insert((round((ax + bx) / 2, 9), round((ay + by) / 2, 9)))
+        self.corner.insert((round((ax + bx) / 2, 6), round((ay + by) / 2, 6)))
 
     def _draw(self, diagram: Diagram) -> None:
         figures.point_in_polygon(diagram, self.numbers.corners, self.numbers.tested, self.corner.index)

@@ -93,16 +93,17 @@ class StereographicPage(Lab):
         ):
             self._axis, self._half_angle = (
                 Rotation.from_axis_angle(forms.axis, 1).to_axis_angle()[0],
-                math.radians(forms.angle_deg % 720) / 2,
+                math.radians(math.fmod(forms.angle_deg, 720)) / 2,
             )
         places = [stereographic(tuple(each)) for each in (q, -q)]
         turns = [
-            angle_text(2 * math.degrees(self._half_angle) + more, self.store.radians, 1) for more in (0, -360)
+            angle_text(2 * math.degrees(self._half_angle) + more, self.store.radians, 1)
+            for more in (0, -math.copysign(360, self._half_angle))
         ]
         self.cards.show_cards(
             Worked(
                 "q",
-                "cos θ/2 + n·sin θ/2",
+                "cos(θ/2) + n·sin(θ/2)",
                 f"= {with_units(q, 3)}",
                 f"θ = {turns[0]} about n = {tupled(self._axis, 3)}.",
             ),
@@ -115,7 +116,7 @@ class StereographicPage(Lab):
             ),
             Worked(
                 "The projection",
-                "(x, y, z)/(1 + w) = n·tan θ/4",
+                "(x, y, z)/(1 + w) = n·tan(θ/4)",
                 "\n".join(
                     f"{name} → {'infinity' if math.isnan(at[0]) else tupled(at, 3)}"
                     for name, at in zip((" q", "−q"), places, strict=True)

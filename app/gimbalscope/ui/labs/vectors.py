@@ -123,7 +123,11 @@ class SpacePairPage(Lab):
 
     def _framing(self, orbit: Orbit) -> Orbit:
         pair = Pair.of(self.numbers.a3, self.numbers.b3)
-        reach = max(*pair.lengths, pair.area, math.hypot(*np.add(self.numbers.a3, self.numbers.b3)))
+        reach = max(
+            *pair.lengths,
+            min(pair.area, 1.5 * max(pair.lengths)),
+            math.hypot(*np.add(self.numbers.a3, self.numbers.b3)),
+        )
         return orbit.framing(np.array([(-1, 0, 0), (1, 0, 0)]) * 0.8 * (reach or 1))
 
     def _figure(self, right_handed: bool, canvas: Canvas) -> Figure:

@@ -4,7 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from gimbalscope.formats import Reading
 from gimbalscope.formats.numbers import angles_text
+from gimbalscope.formats.text.near_misses import split_pair
 from gimbalscope.model import motion
 from gimbalscope.model.document import Document, GivenRotation
 from gimbalscope.model.forms import forms_of
@@ -58,14 +60,14 @@ class RotationList(QWidget):
         return self.rows.index
 
     def paste(self, text: str) -> bool:
-        index = self.index
-        return paste_pose(
-            self._store,
-            text,
-            lambda d, r: motion.set_item(
-                d, self._name, index, rotation=GivenRotation(r.convention.id, r.value)
-            ),
-        )
+        """Two values are A and B."""
+        pair = split_pair(text, self._store.document.shown)
+        places = enumerate(pair) if pair else [(self.index, text)]
+        return all(paste_pose(self._store, part, partial(self._receive, index)) for index, part in places)
+
+    def _receive(self, index: int, document: Document, reading: Reading) -> Document:
+        given = GivenRotation(reading.convention.id, reading.value)
+        return motion.set_item(document, self._name, index, rotation=given)
 
     def refresh(self) -> None:
         document = self._store.document

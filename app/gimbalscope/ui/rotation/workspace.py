@@ -7,7 +7,7 @@ from gimbalscope.core import Finding, Pose
 from gimbalscope.formats.values import Given
 from gimbalscope.model import rotation
 from gimbalscope.model.forms import Forms
-from gimbalscope.ui.pasting import paste_pose
+from gimbalscope.ui.pasting import edit_or_read_again, paste_pose
 from gimbalscope.ui.rotation.comparison import comparison
 from gimbalscope.ui.rotation.engines_panel import EnginesPanel
 from gimbalscope.ui.rotation.gimbal_view import GimbalView
@@ -83,7 +83,13 @@ class RotationWorkspace(Workspace):
         return self.store.edit("Edit rotation", lambda document: rotation.set_value(document, value))
 
     def _set_order(self, sequence: str | None) -> None:
-        self.store.edit("Change Euler order", lambda document: rotation.set_order(document, sequence))
+        edit_or_read_again(
+            self.store,
+            "Change Euler order",
+            lambda d: rotation.set_order(d, sequence),
+            "in this order",
+            self.paste,
+        )
 
     @property
     def view(self) -> str:

@@ -55,10 +55,15 @@ class Board(pg.PlotWidget, View):  # type: ignore[misc]
         self._box.setAspectLocked(square)
         self._box.setRange(xRange=(-1, 1), yRange=(-1, 1))
         self._box.setLimits(minXRange=1e-12, maxXRange=1e62, minYRange=1e-100, maxYRange=1e100)
-        store.redraw_needed.connect(self.redraw)
+        store.redraw_needed.connect(self._forget)
+        # Queued, since its page may not yet have worked out the new numbers.
+        store.redraw_needed.connect(self.redraw, Qt.ConnectionType.QueuedConnection)
+
+    def _forget(self) -> None:
+        self._diagram = None
 
     def redraw(self) -> None:
-        self._diagram = None
+        self._forget()
         if self.isVisible():
             self._follow()
             self.viewport().update()

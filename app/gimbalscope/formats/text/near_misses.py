@@ -1,0 +1,40 @@
+"""Text that is no pose, but nearly: two of them, or one with angles left out."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from gimbalscope.core import Convention, Refused
+from gimbalscope.formats.reading import Reading, ReadOptions
+from gimbalscope.formats.text.reader import read_pose
+
+_BETWEEN = re.compile(r"\s(?:and|vs\.?)\s|;\s|\n|(?<=[)\]])[ ,]*(?=[(\[])")
+_ANGLE = r"(?i)\b(roll|pitch|yaw) ?[=:]? ?([-+−]?[\d.]+ ?(?:°|deg|rad)?)"
+
+
+def split_pair(text: str, convention: Convention) -> tuple[str, str] | None:
+    """The two, if the text is no one pose, and its halves are."""
+    options = ReadOptions(tentative=True)
+    if len(text) > 4000:
+        return None
+    with suppress(Refused):
+        read_pose(text, convention, ReadOptions(tentative=True, repair=True))
+        return None
+    for cut in islice(_BETWEEN.finditer(text), 12):
+        halves = text[: cut.start()].strip(), text[cut.end() :].strip()
+        with suppress(Refused):
+            for half in halves:
+                read_pose(half, convention, options)
+            return halves
+    return None
+
+
+def with_other_angles_zero(text: str, convention: Convention, options: ReadOptions) -> Reading | None:
+    given = {name.lower(): value for name, value in re.findall(_ANGLE, text[:200])}
+    if not given or re.sub(_ANGLE, "", text).strip(" \t\r\n,()"):
+        return None
+    whole = " ".join(f"{name}: {given.get(name, 0)}" for name in ("roll", "pitch", "yaw"))
+    try:
+        return read_pose(whole, convention, options)
+    except Refused:
+        return None
