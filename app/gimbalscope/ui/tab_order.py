@@ -3,37 +3,34 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QGraphicsView,
+    QWidget,
+)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    items = list(filter(None, map(layout.itemAt, range(layout.count()))))
-    if isinstance(layout, QGridLayout):
-        items.sort(key=lambda item: (item.geometry().center().y(), item.geometry().x()))
-    for item in items:
-        if (widget := item.widget()) is not None:
-            yield widget
-        elif (inner := item.layout()) is not None:
-            yield from _laid_out(inner)
+def _in_reading_order(parent: QWidget) -> list[QWidget]:
+    """By their places, not their layouts: PySide keeps a layout's item after Qt has deleted it."""
+    shown = [w for w in parent.children() if isinstance(w, QWidget) and w.isVisible() and not w.isWindow()]
+    lines: list[list[QWidget]] = []
+    for widget in sorted(shown, key=QWidget.y):
+        if not lines or widget.y() > lines[-1][0].geometry().bottom():
+            lines.append([])
+        lines[-1].append(widget)
+    return [widget for line in lines for widget in sorted(line, key=QWidget.x)]
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
-    if not (widget.isVisible() and widget.isEnabled()):
+    if not widget.isEnabled():
         return
-    if isinstance(widget, QSplitter):
-        children = [widget.widget(index) for index in range(widget.count())]
-    elif isinstance(widget, QScrollArea):
-        children = [widget.widget()]
-    elif isinstance(widget, QAbstractButton) and widget.group():
+    if isinstance(widget, QAbstractButton) and widget.group():
         yield from [widget] * widget.isChecked()  # the arrow keys reach the rest of its group
-        return
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
-        return
-    else:
-        children = list(_laid_out(layout)) if (layout := widget.layout()) is not None else []
-    for child in children:
-        yield from tab_stops(child) if child is not None else ()
+    elif not isinstance(widget, QGraphicsView):
+        for child in _in_reading_order(widget):
+            yield from tab_stops(child)
 
 
 def move_focus(root: QWidget, focus: QWidget | None, *, forward: bool) -> bool:
