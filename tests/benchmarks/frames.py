@@ -21,13 +21,15 @@ from driver import handle_pixels
 from gimbalscope.formats.values import EulerAngles
 from gimbalscope.model import rotation
 from gimbalscope.model.document import Document, GivenRotation, GivenVector, Node, Scene, TrackLink
+from gimbalscope.model.file import Contents, Place
 from gimbalscope.model.links import link_to
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
 from gimbalscope.ui.widgets.controls import Slider
 
 SIZES = ((1280, 720),)
-ROUNDS, FRAMES = 3, 30
+ROUNDS, FRAMES = 5, 25
+_PEER = "The rings in pyqtgraph.opengl"
 
 
 class Empty(QOpenGLWidget):
@@ -119,7 +121,6 @@ def orbit(workspace, frame):
 
 def peer_time(window, size):
     """The same window and editors, with pyqtgraph.opengl drawing the view."""
-    from gimbalscope.model.file import Contents, Place
 
     window.files.adopt("Open", Contents(place=Place("rotation", "gimbal"), document=Document()))
     ours = window.workspace.current_viewport()
@@ -141,13 +142,21 @@ def peer_time(window, size):
     return seconds
 
 
+def own_time(window, size, document, place, key):
+    window.files.adopt("Open", Contents(place=place, document=document))
+    alone(window, size)
+    while window.store.assets.tasks or window.workspace.busy:
+        QApplication.processEvents()
+        time.sleep(0.01)
+    return drag_time(window.workspace.current_viewport(), key)
+
+
 def run():
     virtual_display.use()
     request_opengl()
     application = QApplication([])
     theme.prepare_application()
     offscreen()
-    from gimbalscope.model.file import Contents, Place
     from gimbalscope.ui.window import MainWindow
 
     plain, crowd = Document(), crowded_scene()
@@ -182,25 +191,23 @@ def run():
     drags = {name: drag for name, drag in drags.items() if os.environ.get("GIMBALSCOPE_DRAGS", "") in name}
     empty, window = Empty(), MainWindow()
     for size in SIZES:
-        times = {name: [] for name in ("Empty window", "The rings in pyqtgraph.opengl", *drags)}
-        for _ in range(ROUNDS):
-            alone(empty, size)
-            times["Empty window"].append(frame_time(empty, lambda _: empty.update()))
-            empty.hide()
-            times["The rings in pyqtgraph.opengl"].append(peer_time(window, size))
-            for name, (document, place, key) in drags.items():
-                window.files.adopt("Open", Contents(place=place, document=document))
-                alone(window, size)
-                while window.store.assets.tasks or window.workspace.busy:
-                    QApplication.processEvents()
-                    time.sleep(0.01)
-                times[name].append(drag_time(window.workspace.current_viewport(), key))
+        times = {name: [] for name in (_PEER, *drags)}
+        for name in list(times) * ROUNDS:
+            # The machine's speed wanders, so each drag has an empty window of its own just before it.
             window.hide()
-        print(f"{size[0]}×{size[1]}")
-        for name, seconds in times.items():
-            median = statistics.median(seconds)
-            ratio = median / statistics.median(times["Empty window"])
-            print(f"  {name:<30}{1000 * median:6.1f} ms {ratio:5.2f}×")
+            alone(empty, size)
+            floor = frame_time(empty, lambda _: empty.update())
+            empty.hide()
+            times[name].append(
+                (peer_time(window, size) if name == _PEER else own_time(window, size, *drags[name]), floor)
+            )
+        print(
+            f"{size[0]}×{size[1]}; an empty frame takes "
+            f"{1000 * statistics.median(f for t in times.values() for _, f in t):.1f} ms"
+        )
+        for name, pairs in times.items():
+            ratios = [seconds / floor for seconds, floor in pairs]
+            print(f"  {name:<30}{statistics.median(ratios):5.2f}×  ({min(ratios):.2f} to {max(ratios):.2f})")
 
     window.open_workspace("rotation")
     alone(window, SIZES[0])

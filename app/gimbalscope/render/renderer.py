@@ -15,7 +15,6 @@ from gimbalscope.render.labels import draw_labels
 
 _UNLIT = np.zeros((3, 3), np.float32)
 _NO_PLANES = np.tile(np.array([0, 0, 0, 1], np.float32), (6, 1))
-_SAMPLES = 4
 
 
 def _vertex_array(buffer: int, sizes: tuple[int, ...], indices: int = 0) -> int:
@@ -54,8 +53,6 @@ class Renderer:
         self._instances = gl.new_name(GL.glGenBuffers)
         gl.fill_buffer(self._instances, np.zeros(16, np.float32), GL.GL_STREAM_DRAW)
         self._multisampled = gl.new_name(GL.glGenFramebuffers)
-        self._attachments = [gl.new_name(GL.glGenRenderbuffers) for _ in range(2)]
-        self._multisampled_size = (0, 0)
         GL.glBindVertexArray(0)
         name = gl.renderer_name().lower()
         self.is_software = any(
@@ -68,7 +65,8 @@ class Renderer:
         else:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         GL.glViewport(0, 0, width, height)
-        GL.glDisable(GL.GL_SCISSOR_TEST)
+        GL.glScissor(0, 0, width, height)
+        _switch(GL.GL_SCISSOR_TEST, multisample)  # the shared buffers may be larger
         GL.glDisable(GL.GL_STENCIL_TEST)
         GL.glEnable(GL.GL_MULTISAMPLE)
         GL.glDepthMask(True)
@@ -96,10 +94,15 @@ class Renderer:
             GL.glBlitFramebuffer(
                 0, 0, width, height, 0, 0, width, height, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST
             )
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._multisampled)
+            for attachment in shared.multisampled_buffers(width, height):
+                GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, 0)
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+            GL.glFinish()  # the next view draws into the same buffers, from another context
         GL.glBindVertexArray(self._empty_array)
         draw_labels(figure, width, height)
 
+        GL.glDisable(GL.GL_SCISSOR_TEST)
         GL.glDisable(GL.GL_BLEND)
         GL.glDepthMask(True)
         GL.glBindVertexArray(0)
@@ -108,16 +111,7 @@ class Renderer:
 
     def _bind_multisampled(self, width: int, height: int) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._multisampled)
-        if self._multisampled_size == (width, height):
-            return
-        self._multisampled_size = (width, height)
-        kinds = (
-            (GL.GL_RGBA8, GL.GL_COLOR_ATTACHMENT0),
-            (GL.GL_DEPTH24_STENCIL8, GL.GL_DEPTH_STENCIL_ATTACHMENT),
-        )
-        for buffer, (storage, attachment) in zip(self._attachments, kinds, strict=True):
-            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
-            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, _SAMPLES, storage, width, height)
+        for attachment, buffer in shared.multisampled_buffers(width, height).items():
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
 
     def _draw_solids(self, solids: list[Solid]) -> None:

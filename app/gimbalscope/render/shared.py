@@ -79,3 +79,22 @@ QUADS_PER_DRAW = 8192
 @cache
 def quad_indices() -> int:
     return _static_buffer((4 * np.arange(QUADS_PER_DRAW)[:, None] + (0, 1, 2, 2, 1, 3)).astype(np.uint32))
+
+
+_SAMPLES = 4
+_STORAGE = {GL.GL_COLOR_ATTACHMENT0: GL.GL_RGBA8, GL.GL_DEPTH_STENCIL_ATTACHMENT: GL.GL_DEPTH24_STENCIL8}
+_multisampled: dict[int, int] = {}
+_multisampled_size = [0, 0]
+
+
+def multisampled_buffers(width: int, height: int) -> dict[int, int]:
+    """By attachment. One pair as large as the largest view serves them all, at 32 bytes a pixel."""
+    size = [max(width, _multisampled_size[0]), max(height, _multisampled_size[1])]
+    if size != _multisampled_size:
+        _multisampled_size[:] = size
+        for attachment, storage in _STORAGE.items():
+            if attachment not in _multisampled:
+                _multisampled[attachment] = gl.new_name(GL.glGenRenderbuffers)
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, _multisampled[attachment])
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, _SAMPLES, storage, *size)
+    return _multisampled
