@@ -3,7 +3,6 @@
 import gc
 import sys
 from argparse import Namespace
-from importlib import import_module
 from pathlib import Path
 
 from gimbalscope import __version__
@@ -39,10 +38,10 @@ def run(arguments: Namespace) -> int:
     if sys.platform == "linux" and (obstacle := system.window_obstacle()):
         raise Refused("system", obstacle)
     gc.disable()  # until the window is up
-    # PySide reads the source of every module that is imported after it, so these go first.
-    for name in ("figures.gimbal", "figures.two_ways", "formats.writers", "model.importing", "model.tracks"):
-        import_module(f"gimbalscope.{name}")
     try:
+        from gimbalscope.ui.late_loading import skip_source_scan
+
+        skip_source_scan()
         from gimbalscope.ui import application
     except ImportError as error:
         remedy = "Install the missing library, or reinstall Gimbalscope."

@@ -1,4 +1,4 @@
-"""The OpenGL that the views need, and a context for drawing without a window."""
+"""The OpenGL that the views need, and the one context that draws them all."""
 
 import os
 from functools import cache
@@ -27,7 +27,10 @@ def request_opengl() -> None:
 
 
 class Offscreen:
-    """Making one proves that the views can draw. Raises `Refused` with the remedy if they cannot."""
+    """Making one proves that the views can draw. Raises `Refused` with the remedy if they cannot.
+
+    A software renderer compiles its shaders anew for each context that draws, so the views' own do not.
+    """
 
     def __init__(self) -> None:
         self._context, self._surface = QOpenGLContext(), QOffscreenSurface()
@@ -43,15 +46,39 @@ class Offscreen:
         # PyOpenGL guesses from the desktop session, which may not be what Qt chose.
         if binding := {"xcb": "glx", "wayland": "egl"}.get(QGuiApplication.platformName()):
             os.environ.setdefault("PYOPENGL_PLATFORM", binding)
+        from gimbalscope.render import gl
+        from gimbalscope.render.programs import ShaderError
         from gimbalscope.render.renderer import Renderer
-        from gimbalscope.render.shared import ShaderError
 
         try:
             self._renderer = Renderer()
+            self._framebuffer = gl.new_name(gl.GL.glGenFramebuffers)
         except ShaderError as error:
             raise Refused("opengl", f"The graphics driver rejected a shader: {error}\n{_REMEDY}") from None
         finally:
             self._context.doneCurrent()
+
+    def paint(self, figure: Figure, width: int, height: int, *, moving: bool) -> None:
+        """Fills the framebuffer that a view has bound in its own context."""
+        from gimbalscope.render.gl import GL
+        from gimbalscope.render.targets import Attachments
+
+        view, attachments = QOpenGLContext.currentContext(), Attachments.bound()
+        surface, software = view.surface(), self._renderer.is_software
+        # Mesa's software contexts wait for one another unasked, and meanwhile the panels can be painted.
+        hand_over = GL.glFlush if software else GL.glFinish
+        hand_over()
+        self._context.makeCurrent(self._surface)
+        try:
+            attachments.attach_to(self._framebuffer)
+            # Multisampling triples a software renderer's work, so there it waits for the motion to end.
+            self._renderer.draw(
+                figure, self._framebuffer, width, height, multisample=not (moving and software)
+            )
+        finally:
+            Attachments(0, 0).attach_to(self._framebuffer)
+            hand_over()
+            view.makeCurrent(surface)
 
     def picture(self, figure: Figure, ratio: float) -> QImage:
         width, height = round(figure.width * ratio), round(figure.height * ratio)

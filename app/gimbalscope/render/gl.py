@@ -36,6 +36,12 @@ def fill_buffer(buffer: int, data: np.ndarray, usage: int) -> None:
     GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, ctypes.c_void_p(data.ctypes.data), usage)
 
 
+def static_buffer(data: np.ndarray) -> int:
+    buffer = new_name(GL.glGenBuffers)
+    fill_buffer(buffer, data, GL.GL_STATIC_DRAW)
+    return buffer
+
+
 def set_source(shader: int, source: bytes) -> None:
     text = ctypes.cast(ctypes.c_char_p(source), ctypes.POINTER(ctypes.c_char))
     GL.glShaderSource(shader, 1, ctypes.pointer(text), np.array([len(source)], np.int32))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QImage, QPainter
 
 from gimbalscope.figures.figure import Figure, Label
-from gimbalscope.render import gl, shared
+from gimbalscope.render import gl, programs
 from gimbalscope.render.gl import GL
 
 _HALO = 2
@@ -89,7 +89,7 @@ def _clear_of(box: QRectF, taken: list[QRectF], figure: Figure) -> QRectF:
 
 def draw_labels(figure: Figure, width: int, height: int) -> None:
     """Onto whole device pixels. Blending must be on, and a vertex array bound."""
-    program, ratio = shared.program("label", "box"), round(width / figure.width, 2)
+    program, ratio = programs.program("label", "box"), round(width / figure.width, 2)
     GL.glUseProgram(program.id)
     GL.glActiveTexture(GL.GL_TEXTURE0)
     GL.glBlendFuncSeparate(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)

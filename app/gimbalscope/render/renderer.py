@@ -9,11 +9,13 @@ from gimbalscope.core.vectors import Array
 from gimbalscope.figures.figure import Crowd, Figure, Solid
 from gimbalscope.figures.meshes import Mesh
 from gimbalscope.figures.palette import rgb
-from gimbalscope.render import gl, shared
+from gimbalscope.render import gl, programs
 from gimbalscope.render.gl import GL
 from gimbalscope.render.labels import draw_labels
+from gimbalscope.render.targets import Multisampled
 
 _UNLIT = np.zeros((3, 3), np.float32)
+_QUADS_PER_DRAW = 8192
 _NO_PLANES = np.tile(np.array([0, 0, 0, 1], np.float32), (6, 1))
 
 
@@ -38,21 +40,22 @@ def _switch(capability: int, on: bool) -> None:
 
 
 class Renderer:
-    """One for each context, since contexts do not share vertex arrays. Its context must be current."""
+    """The context that it was made in must be current."""
 
     def __init__(self) -> None:
-        self._solid = shared.program("solid", "clip_from_model", "light_from_normal", "tint", "planes")
-        self._crowd = shared.program("crowd", "clip_from_space", "light_from_space", "planes", "distortion")
-        self._stroke, self._fill = shared.program("stroke", "target"), shared.program("fill")
+        self._solid = programs.program("solid", "clip_from_model", "light_from_normal", "tint", "planes")
+        self._crowd = programs.program("crowd", "clip_from_space", "light_from_space", "planes", "distortion")
+        self._stroke, self._fill = programs.program("stroke", "target"), programs.program("fill")
         self._stream = gl.new_name(GL.glGenBuffers)
-        self._stroke_array = _vertex_array(self._stream, (4, 4, 4, 4, 2), shared.quad_indices())
+        quads = (4 * np.arange(_QUADS_PER_DRAW)[:, None] + (0, 1, 2, 2, 1, 3)).astype(np.uint32)
+        self._stroke_array = _vertex_array(self._stream, (4, 4, 4, 4, 2), gl.static_buffer(quads))
         self._fill_array = _vertex_array(self._stream, (4, 4))
         self._empty_array = gl.new_name(GL.glGenVertexArrays)
         self._mesh_arrays: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
-        self._orphans: list[int] = []
+        self._orphans: list[tuple[int, int, int]] = []
         self._instances = gl.new_name(GL.glGenBuffers)
         gl.fill_buffer(self._instances, np.zeros(16, np.float32), GL.GL_STREAM_DRAW)
-        self._multisampled = gl.new_name(GL.glGenFramebuffers)
+        self._multisampled = Multisampled()
         GL.glBindVertexArray(0)
         name = gl.renderer_name().lower()
         self.is_software = any(
@@ -61,12 +64,12 @@ class Renderer:
 
     def draw(self, figure: Figure, framebuffer: int, width: int, height: int, *, multisample: bool) -> None:
         if multisample:
-            self._bind_multisampled(width, height)
+            self._multisampled.bind(width, height)
         else:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         GL.glViewport(0, 0, width, height)
         GL.glScissor(0, 0, width, height)
-        _switch(GL.GL_SCISSOR_TEST, multisample)  # the shared buffers may be larger
+        _switch(GL.GL_SCISSOR_TEST, multisample)  # its buffers may be larger
         GL.glDisable(GL.GL_STENCIL_TEST)
         GL.glEnable(GL.GL_MULTISAMPLE)
         GL.glDepthMask(True)
@@ -90,15 +93,7 @@ class Renderer:
         self._draw_strokes(figure.overlay, target)
 
         if multisample:
-            GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-            GL.glBlitFramebuffer(
-                0, 0, width, height, 0, 0, width, height, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST
-            )
-            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._multisampled)
-            for attachment in shared.multisampled_buffers(width, height):
-                GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, 0)
-            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-            GL.glFinish()  # the next view draws into the same buffers, from another context
+            self._multisampled.resolve_into(framebuffer, width, height)
         GL.glBindVertexArray(self._empty_array)
         draw_labels(figure, width, height)
 
@@ -108,11 +103,6 @@ class Renderer:
         GL.glBindVertexArray(0)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
         GL.glUseProgram(0)
-
-    def _bind_multisampled(self, width: int, height: int) -> None:
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._multisampled)
-        for attachment, buffer in shared.multisampled_buffers(width, height).items():
-            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
 
     def _draw_solids(self, solids: list[Solid]) -> None:
         if not solids:
@@ -163,12 +153,16 @@ class Renderer:
         self._end_meshes()
 
     def _bind_mesh(self, mesh: Mesh) -> None:
-        while self._orphans:
-            gl.delete_name(GL.glDeleteVertexArrays, self._orphans.pop())
+        while self._orphans:  # of meshes that are gone; only here is the context sure to be current
+            array, *buffers = self._orphans.pop()
+            gl.delete_name(GL.glDeleteVertexArrays, array)
+            for buffer in buffers:
+                gl.delete_name(GL.glDeleteBuffers, buffer)
         if mesh not in self._mesh_arrays:
-            vertices, indices = shared.mesh_buffers(mesh)
+            vertices = gl.static_buffer(mesh.vertices.astype(np.float32))
+            indices = gl.static_buffer(mesh.triangles.astype(np.uint32))
             self._mesh_arrays[mesh] = _vertex_array(vertices, (3, 3, 3), indices)
-            finalize(mesh, self._orphans.append, self._mesh_arrays[mesh])
+            finalize(mesh, self._orphans.append, (self._mesh_arrays[mesh], vertices, indices))
             GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
             for part in range(4):
                 GL.glEnableVertexAttribArray(3 + part)
@@ -185,7 +179,7 @@ class Renderer:
         for index in range(len(_NO_PLANES)):
             _switch(GL.GL_CLIP_DISTANCE0 + index, on)
 
-    def _use_planes(self, program: shared.Program, planes: Array | None) -> None:
+    def _use_planes(self, program: programs.Program, planes: Array | None) -> None:
         """Unused planes pass everything: Mesa applies what the shader writes even when told not to."""
         padded = _NO_PLANES.copy()
         if planes is not None:
@@ -207,7 +201,7 @@ class Renderer:
         GL.glUseProgram(self._stroke.id)
         GL.glUniform3f(self._stroke.uniforms["target"], *target)
         GL.glBindVertexArray(self._stroke_array)
-        for start in range(0, len(segments), shared.QUADS_PER_DRAW):
-            chunk = segments[start : start + shared.QUADS_PER_DRAW]
+        for start in range(0, len(segments), _QUADS_PER_DRAW):
+            chunk = segments[start : start + _QUADS_PER_DRAW]
             gl.fill_buffer(self._stream, np.repeat(chunk, 4, axis=0), GL.GL_STREAM_DRAW)
             GL.glDrawElements(GL.GL_TRIANGLES, 6 * len(chunk), GL.GL_UNSIGNED_INT, None)

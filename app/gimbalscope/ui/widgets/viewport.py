@@ -20,7 +20,7 @@ from gimbalscope.figures.figure import Figure, Grab, Pixel
 from gimbalscope.figures.orbit import Orbit
 from gimbalscope.figures.scenery import VIEW_HANDLE, side_of
 from gimbalscope.figures.sketch import Canvas
-from gimbalscope.render.renderer import Renderer
+from gimbalscope.render.context import offscreen
 from gimbalscope.ui.scene import shown_model
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.view import View
@@ -80,7 +80,6 @@ class Viewport(QOpenGLWidget, View):
         super().__init__()
         self.viewer = viewer
         self._store, self._build, self._start_drag = store, build, start_drag
-        self._renderer: Renderer | None = None
         self._figure: Figure | None = None
         self._active, self._resizing = "", False
         self._drag: Drag | None = None
@@ -117,9 +116,6 @@ class Viewport(QOpenGLWidget, View):
     def ready(self) -> bool:
         return self.isValid()
 
-    def initializeGL(self) -> None:
-        self._renderer = Renderer()
-
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         # Qt would draw here and now, perhaps in the middle of its owner's refresh, and then once again.
         self._resizing = True
@@ -130,17 +126,11 @@ class Viewport(QOpenGLWidget, View):
     def paintGL(self) -> None:
         if self._resizing:
             return
-        assert self._renderer is not None
-        figure, ratio = self.figure(), self.devicePixelRatioF()
-        # Multisampling triples a software renderer's work, so there it waits for the motion to end.
         moving = (
             self._store.dragging or self._store.playing or (self.viewer is not None and self.viewer.moving)
         )
-        size = self.size() * ratio
-        smooth = not (moving and self._renderer.is_software)
-        self._renderer.draw(
-            figure, self.defaultFramebufferObject(), size.width(), size.height(), multisample=smooth
-        )
+        size = self.size() * self.devicePixelRatioF()
+        offscreen().paint(self.figure(), size.width(), size.height(), moving=moving)
 
     def _hover(self, grab: Grab | None) -> None:
         if (key := grab.key if grab else "") != self._active:

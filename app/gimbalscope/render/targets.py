@@ -1,0 +1,62 @@
+"""Where a frame is drawn: a view's own pixels, or multisampled ones on the way there."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gimbalscope.render import gl
+from gimbalscope.render.gl import GL
+
+_SAMPLES = 4
+_STORAGE = {GL.GL_COLOR_ATTACHMENT0: GL.GL_RGBA8, GL.GL_DEPTH_STENCIL_ATTACHMENT: GL.GL_DEPTH24_STENCIL8}
+
+
+def _attached(attachment: int) -> int:
+    name = np.zeros(1, np.int32)
+    GL.glGetFramebufferAttachmentParameteriv(
+        GL.GL_FRAMEBUFFER, attachment, GL.GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, name
+    )
+    return int(name[0])
+
+
+class Attachments(NamedTuple):
+    """Contexts cannot share a framebuffer, but they can share what is attached to it."""
+
+    texture: int
+    depth: int
+
+    @classmethod
+    def bound(cls) -> "Attachments":
+        return cls(_attached(GL.GL_COLOR_ATTACHMENT0), _attached(GL.GL_DEPTH_ATTACHMENT))
+
+    def attach_to(self, framebuffer: int) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        GL.glFramebufferTexture2D(
+            GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0
+        )
+        GL.glFramebufferRenderbuffer(
+            GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self.depth
+        )
+
+
+class Multisampled:
+    """It takes 32 bytes a pixel, so one as large as the largest view serves them all."""
+
+    def __init__(self) -> None:
+        self._framebuffer = gl.new_name(GL.glGenFramebuffers)
+        self._buffers = {attachment: gl.new_name(GL.glGenRenderbuffers) for attachment in _STORAGE}
+        self._size = (0, 0)
+
+    def bind(self, width: int, height: int) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        if (size := (max(width, self._size[0]), max(height, self._size[1]))) != self._size:
+            self._size = size
+            for attachment, buffer in self._buffers.items():
+                GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
+                GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, _SAMPLES, _STORAGE[attachment], *size)
+                GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
+
+    def resolve_into(self, framebuffer: int, width: int, height: int) -> None:
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+        GL.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
