@@ -2,15 +2,16 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtTest import QSignalSpy
+from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import QApplication
 from scipy.spatial.transform import Rotation as R
 
 from driver import centre_of, coloured, handle_pixels, picture
 from gimbalscope.figures import gimbal
 from gimbalscope.figures.drags import pick
+from gimbalscope.ui.widgets.basics import Numbers
 from support import degrees_apart
 
 
@@ -283,3 +284,34 @@ def test_a_sweep_that_is_left_gives_the_pose_back(user, qtbot):
     qtbot.waitUntil(lambda: user.store.document != before)
     user.click("Gimbal")
     assert (user.store.document, user.store.history.count(), user.store.dragging) == (before, 0, False)
+
+
+def test_a_step_of_a_drag_costs_one_frame(user):
+    view, *path = ring_path(user, 0, 40)
+    frames = []
+
+    class Counter(QObject):
+        def eventFilter(self, _, event):
+            frames.extend([1] * (event.type() == QEvent.UpdateRequest))
+            return False
+
+    user.drag(view, *path[:3], release=False)
+    user.window.installEventFilter(counter := Counter())
+    for x, y in path[3:8]:
+        QTest.mouseMove(view, QPoint(round(x), round(y)))
+        for _ in range(4):
+            QApplication.processEvents()
+    user.window.removeEventFilter(counter)
+    QTest.mouseRelease(view, Qt.LeftButton)
+    assert len(frames) == 5
+
+
+def test_live_numbers_can_be_selected_with_the_mouse(user, qtbot):
+    numbers = next(w for w in user.window.findChildren(Numbers) if w.isVisible() and w.text())
+    screen, at = user.window.windowHandle(), numbers.mapTo(user.window, QPoint(1, numbers.height() // 2))
+    QTest.mouseMove(screen, at)
+    QTest.mousePress(screen, Qt.LeftButton, pos=at)
+    QTest.mouseMove(screen, at + QPoint(numbers.width() - 3, 0))
+    QTest.mouseRelease(screen, Qt.LeftButton, pos=at + QPoint(numbers.width() - 3, 0))
+    QTest.mouseMove(screen, QPoint(600, 400))
+    assert numbers.label.selectedText() == numbers.text()

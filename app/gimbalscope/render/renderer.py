@@ -141,8 +141,8 @@ class Renderer:
             GL.glUniformMatrix3fv(uniforms["light_from_space"], 1, True, _single(crowd.light_from_space))
             GL.glUniform3fv(uniforms["distortion"], 2, _single(np.array(crowd.distortion or (0.0,) * 6)))
             rows = _single(np.hstack([crowd.space_from_mesh[:, :3].reshape(-1, 12), crowd.tints]))
-            x, y, z = crowd.space_from_mesh[:, :3, :3].transpose(1, 0, 2)
-            clockwise = ((np.cross(x, y) * z).sum(axis=1) >= 0) == (np.linalg.det(crowd.clip_from_space) > 0)
+            keeps_hand = np.linalg.det(crowd.space_from_mesh[:, :3, :3]) >= 0
+            clockwise = keeps_hand == (np.linalg.det(crowd.clip_from_space) > 0)
             for winding, batch in ((GL.GL_CW, rows[clockwise]), (GL.GL_CCW, rows[~clockwise])):
                 if len(batch):
                     GL.glFrontFace(winding)

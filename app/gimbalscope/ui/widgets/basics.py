@@ -1,7 +1,7 @@
 """Labels, layouts and panels."""
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -153,6 +153,20 @@ class LiveText(QWidget):
         label.setParent(self)
         label.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.set_tone = label.set_tone
+        self._allow_selection(False)
+
+    def _allow_selection(self, allowed: bool) -> None:
+        """Only under the pointer: a selectable label asks for a second frame each time its text changes."""
+        flags = Qt.TextInteractionFlag
+        self.label.setTextInteractionFlags(
+            flags.TextSelectableByMouse if allowed else flags.NoTextInteraction
+        )
+
+    def enterEvent(self, event: QEnterEvent, /) -> None:
+        self._allow_selection(True)
+
+    def leaveEvent(self, event: QEvent, /) -> None:
+        self._allow_selection(self.label.hasSelectedText())
 
     def text(self) -> str:
         return self.label.text()
@@ -160,6 +174,7 @@ class LiveText(QWidget):
     def setText(self, text: str) -> None:
         if text != (before := self.text()):
             self.label.setText(text)
+            self._allow_selection(self.underMouse())
             if text.translate(_DIGITS_ALIKE) != before.translate(_DIGITS_ALIKE) or not self._even_digits:
                 self._fit()
 
@@ -193,7 +208,6 @@ class Numbers(LiveText):
     def __init__(self, name: str, tone: str = "", size: int = 12, *, wrap: bool = False) -> None:
         super().__init__(Text("", tone, wrap=wrap))
         self.setAccessibleName(name)
-        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.set_size(size)
 
     def set_size(self, pixels: int) -> None:

@@ -50,6 +50,7 @@ class OrderedList(QListWidget):
             self.item(index).setText(text)
         self.setCurrentRow(self.index)
         self.blockSignals(False)
+        self.executeDelayedItemsLayout()  # later, it would cost a second frame
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         self._gesture = object()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gimbalscope.ui.theme import number_font
@@ -28,7 +27,6 @@ class Table(QWidget):
     def _cell(self, line: int, place: int) -> LiveText:
         is_name = (self._heading and line == 0) or place == 0
         label = Text("", "muted" if is_name else "", size=11, wrap=place in self._wrapped)
-        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if self._numbers and not is_name:
             label.setFont(number_font(11))
         self.cells[line, place] = cell = LiveText(label)
