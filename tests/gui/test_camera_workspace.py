@@ -245,3 +245,14 @@ def test_copying_and_pasting_leaves_a_parented_camera_in_place(user):
     user.key(Qt.Key_V, Qt.ControlModifier)
     assert "Read as" in user.words()
     assert user.text("Probe in Screen") == "1147.06 446.47"
+
+
+@pytest.mark.parametrize(
+    ("convention", "depth", "told"), [("OpenGL", "-1 -0.2", True), ("Bevy", "0 0.1", False)]
+)
+def test_a_far_plane_that_the_pasted_matrix_lacks_is_named(user, convention, depth, told):
+    user.window.open_workspace("camera")
+    user.choose("Convention", convention)
+    user.paste(f"1.358 0 0 0  0 2.414 0 0  0 0 {depth}  0 0 -1 0")
+    assert "Near, far: 0.1, infinite" in user.words()
+    assert ("needs a far plane, so it is at 7" in user.words()) == told

@@ -34,11 +34,20 @@ def _take_lens(
     if after != before:
         text += f"\nThe viewport is now {width:g} × {height:g}, to have its aspect."
     elif (
-        chosen.kind != "pinhole"
+        taken
+        and chosen.kind != "pinhole"
         and chosen.image
         and not math.isclose(chosen.image.aspect, width / height, rel_tol=1e-3)
     ):
         text += f"\nThis viewport's aspect is {width / height:.4g}, so only the vertical extent was kept."
+    if (
+        taken
+        and chosen.decoded
+        and chosen.decoded.far is None
+        and not store.document.shown.camera.infinite_far
+    ):
+        far = lens.shown_lens(store.document).far
+        text += f"\nThis convention needs a far plane, so it is at {far:g}, and depths differ from yours."
     if not taken and store.notice:
         text = f"The lens was not applied. {store.notice.text}\n{text}"
     store.notify(
