@@ -113,16 +113,19 @@ def test_nothing_breaks_and_nothing_is_lost(user, qtbot, tmp_path, seed):
         written(tmp_path, tum(), "a.txt"),
         written(tmp_path, "1,2\n", "b.csv"),
     ]
-    for _ in range(STEPS):
+    blemishes = {}  # gathered, so that a long walk reports them all
+    for step in range(STEPS):
         one_step(user, rng, files)
         # A file that arrives changes the workspace, which would leave the next step to chance.
         qtbot.waitUntil(
             lambda: not any("Reading" in task.title for task in user.store.assets.tasks), timeout=300_000
         )
         words = "\n".join([user.words(), *labels_in_views(user)])
-        assert not re.search(r"\bnan\b|\binf\b|[-−]0\.0+\b", words), words
         shown = [w for w in user.window.findChildren(LiveText) if w.isVisible()]
-        assert [w.text() for w in shown if w.height() < w.sizeHint().height()] == []
+        squashed = [w.text() for w in shown if w.height() < w.sizeHint().height()]
+        for text in squashed[:1] + re.findall(r".*(?:\bnan\b|(?<!np\.)\binf\b|[-−]0\.0+\b).*", words):
+            if blemishes.setdefault(text, step) == step:
+                print(f"Step {step}, {user.workspace.name} {user.workspace.view}: {text!r}", flush=True)
         file.save(path, file.Contents(document=user.store.document))
         assert file.load(path).document == user.store.document
     user.store.assets.cancel()
@@ -130,3 +133,4 @@ def test_nothing_breaks_and_nothing_is_lost(user, qtbot, tmp_path, seed):
     qtbot.waitUntil(lambda: not user.workspace.busy, timeout=60_000)
     user.store.history.setIndex(0)
     assert user.store.document == first
+    assert blemishes == {}

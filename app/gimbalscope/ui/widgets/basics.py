@@ -71,6 +71,10 @@ def panel(*parts: Part, spacing: int = 13) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(column(*parts, None, spacing=spacing, margins=(12, 10, 12, 8)), "panel"))
+    # Qt shows the scroll bar a turn of the event loop later, and the text then wraps anew.
+    area.verticalScrollBar().rangeChanged.connect(
+        lambda *_: settle_layouts(), Qt.ConnectionType.QueuedConnection
+    )
     return area
 
 
