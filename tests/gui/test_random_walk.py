@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from driver import handle_pixels
@@ -64,19 +64,18 @@ def one_step(user, rng, files):
         user.click(any_of(QAbstractButton))
     elif action == "drag":
         view = any_of(Viewport, Board, Plot) or user.workspace.current_viewport()
-        start = (rng.uniform(0, view.width()), rng.uniform(0, view.height()))
+        # Beside a widened panel, the view scrolls and reaches past the window.
+        width = min(view.width(), user.window.width() - view.mapTo(user.window, QPoint()).x())
+        start = (rng.uniform(0, width), rng.uniform(0, view.height()))
         if isinstance(view, Viewport) and (keys := [handle.key for handle in view.figure().handles]):
             start = rng.choice(list(handle_pixels(view, rng.choice(keys))))
         elif isinstance(view, Board) and (knobs := view.diagram().knobs):
             start = view.pixels(rng.choice(knobs).at)
-        if 0 < start[0] < view.width() and 0 < start[1] < view.height():
+        if 0 < start[0] < width - 1 and 0 < start[1] < view.height():
             user.drag(
                 view,
                 start,
-                *[
-                    (rng.uniform(-50, view.width() - 2), rng.uniform(-15, view.height() + 15))
-                    for _ in range(2)
-                ],
+                *[(rng.uniform(-50, width - 2), rng.uniform(-15, view.height() + 15)) for _ in range(2)],
             )
     elif action == "choose":
         chooser = any_of(Chooser)

@@ -315,3 +315,9 @@ def test_live_numbers_can_be_selected_with_the_mouse(user, qtbot):
     QTest.mouseRelease(screen, Qt.LeftButton, pos=at + QPoint(numbers.width() - 3, 0))
     QTest.mouseMove(screen, QPoint(600, 400))
     assert numbers.label.selectedText() == numbers.text()
+
+
+def test_a_side_panel_cannot_be_dragged_over_the_view(user):
+    before = user.workspace.sizes()
+    user.drag(user.workspace, (before[0], 200), (600, 200), (1100, 200))
+    assert before[1] > user.workspace.sizes()[1] >= 240

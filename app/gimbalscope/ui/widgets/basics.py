@@ -92,6 +92,7 @@ def never_squashed(widget: QWidget, least: QSize) -> QScrollArea:
     # A splitter has no layout, whose wrapped text would ask for its preferred height and not its least.
     holder, area = splitter(Qt.Orientation.Vertical, {widget: 1}), QScrollArea()
     holder.setMinimumSize(least)
+    area.setMinimumWidth(240)  # or a side panel could be dragged right over it
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(holder)
