@@ -124,8 +124,8 @@ class Workspace(QSplitter):
                     f"{title}\t{chr(key)}", partial(viewer.set_orbit, viewer.orbit.seen_from(side))
                 )
             menu.addSeparator()
-        for index, destination in enumerate(DESTINATIONS):
-            if destination.workspace != self.name and self.has_pose:
+        for index, destination in enumerate(DESTINATIONS if self.has_pose else ()):
+            if destination.workspace != self.name:
                 menu.addAction(f"Send to {destination.title}", partial(self.send, index))
         menu.addSeparator()
         menu.addAction("Save Picture…", lambda: pictures.save_with_dialog(self.store, view))

@@ -180,7 +180,7 @@ class LiveText(QWidget):
         if text != (before := self.text()):
             self.label.setText(text)
             self._allow_selection(self.underMouse())
-            if text.translate(_DIGITS_ALIKE) != before.translate(_DIGITS_ALIKE) or not self._even_digits:
+            if not self._even_digits or text.translate(_DIGITS_ALIKE) != before.translate(_DIGITS_ALIKE):
                 self._fit()
 
     def show_text(self, text: str) -> None:
