@@ -29,6 +29,7 @@ from gimbalscope.model.sections.tracks import TrackLink
 from gimbalscope.render.context import offscreen, request_opengl
 from gimbalscope.ui import theme
 from gimbalscope.ui.widgets.controls import Slider
+from gimbalscope.ui.widgets.viewport import Viewport
 
 SIZES = ((1280, 720),)
 ROUNDS, FRAMES = 5, 25
@@ -47,21 +48,21 @@ def frame_time(view, step):
 
 
 def frame_times(view, step):
-    """A flat canvas has no swap to wait for: it is on the screen once the events are done.
+    """A frame ends when the events are done, and the display server has taken its pixels.
 
     Returns the seconds on the clock, and those of the processor, which a busy machine disturbs less.
     """
-    swaps, times = QSignalSpy(view.frameSwapped) if isinstance(view, QOpenGLWidget) else None, []
+    signal = getattr(view, "frameSwapped", None) or getattr(view, "drawing", None)  # a flat canvas has none
+    frames, times = signal and QSignalSpy(signal), []
     processor = time.process_time()
     for frame in range(FRAMES):
-        before, start = swaps and swaps.count(), time.perf_counter()
+        before, start = frames and frames.count(), time.perf_counter()
         step(frame)
-        while swaps and swaps.count() == before:
+        while frames and frames.count() == before:
             QApplication.processEvents()
             if time.perf_counter() - start > 5:
                 raise RuntimeError("The drag drew no frame.")
-        for _ in range(2):  # any second paint that the same event caused counts too
-            QApplication.processEvents()
+        QApplication.sync()  # any second paint that the same event caused counts too
         times.append(time.perf_counter() - start)
     return statistics.median(times), (time.process_time() - processor) / FRAMES
 
@@ -71,7 +72,7 @@ def drag_time(view, key):
         seconds = frame_times(view, lambda frame: key(view.window().workspace, frame))
         view.window().store.end_drag()
         return seconds
-    if isinstance(view, QOpenGLWidget):
+    if isinstance(view, Viewport):
         points = handle_pixels(view, key)
         (x, y), target = points[len(points) // 4], view
     else:
@@ -228,7 +229,7 @@ def run():
     window.open_workspace("rotation")
     alone(window, SIZES[0])
     QTest.qWait(1000)
-    swaps, start = QSignalSpy(window.workspace.current_viewport().frameSwapped), time.process_time()
+    swaps, start = QSignalSpy(window.workspace.current_viewport().drawing), time.process_time()
     QTimer.singleShot(2000, lambda: application.exit())
     application.exec()
     busy = 1000 * (time.process_time() - start)

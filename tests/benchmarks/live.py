@@ -11,7 +11,7 @@ import sys
 import time
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import virtual_display
@@ -60,7 +60,7 @@ def run():
         if workspace.viewed:
             frames.append((time.monotonic(), time.process_time(), workspace.index))
 
-    workspace.path_view.frameSwapped.connect(note_frame)
+    workspace.path_view.drawing.connect(note_frame, Qt.QueuedConnection)  # once it is drawn
     sender = subprocess.Popen([sys.executable, "-c", _SENDER, *map(str, (port, seconds * RATE, RATE))])
     timer = QTimer(interval=500)
     timer.timeout.connect(lambda: sender.poll() is None or QTimer.singleShot(1500, application.exit))

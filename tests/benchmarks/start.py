@@ -37,7 +37,13 @@ from gimbalscope.cli.main import main
 
 def until_a_frame(application, loop):
     window = next(w for w in application.topLevelWidgets() if hasattr(w, "workspace"))
-    window.workspace.current_viewport().frameSwapped.connect(lambda: os._exit(0))
+    from PySide6.QtCore import Qt
+
+    def leave():
+        application.primaryScreen().grabWindow(window.winId(), 0, 0, 1, 1)  # the server has the pixels
+        os._exit(0)
+
+    window.workspace.current_viewport().drawing.connect(leave, Qt.QueuedConnection)
     loop()
 
 class Hook:

@@ -18,6 +18,7 @@ from gimbalscope.core import Refused
 from gimbalscope.formats.live.sources import open_live
 from gimbalscope.model import file
 from gimbalscope.model.examples import load_examples
+from gimbalscope.render.context import offscreen
 from gimbalscope.ui.labs.editors import FunctionEditor
 from gimbalscope.ui.shell.catalogue import WORKSPACES
 from gimbalscope.ui.widgets.basics import LiveText
@@ -32,7 +33,7 @@ STEPS = int(os.environ.get("GIMBALSCOPE_WALK_STEPS", "120"))
 TYPED = ["0", "1", "-1", "90", "0.5", "370", "1e-9", "1e14", "1e300", "pi/2", "-", "oops", "179.9999", "2000"]
 FUNCTIONS = ["1/x", "0", "1", "-x", "exp(x)", "x^99", "1e-200*x", "sin(1e5*x)", "log(x)", "(", "1e50*x^2"]
 PASTES = [case["text"] for case in recorded("pastes.json")["cases"]] + [
-    "1 2",
+    "1 card",
     "0 0 0 0",
     "1 0 0 0 1 0 0 0 -1",
     "0 90 0",
@@ -164,7 +165,10 @@ def labels_in_views(user):
 
 
 @pytest.mark.parametrize("seed", os.environ.get("GIMBALSCOPE_WALK_SEEDS", "1 2").split())
-def test_nothing_breaks_and_nothing_is_lost(nothing_outside, user, qtbot, tmp_path, seed):
+def test_nothing_breaks_and_nothing_is_lost(nothing_outside, open_window, qtbot, tmp_path, monkeypatch, seed):
+    if seed.startswith("card"):  # the views reach the window as they do with a graphics card
+        monkeypatch.setattr(offscreen(), "is_software", False)
+    user = open_window()
     rng, first, path = random.Random(seed), user.store.document, tmp_path / "walk.gimbal"
     user.store.history.setUndoLimit(0)
     files = every_kind_of_file(tmp_path)

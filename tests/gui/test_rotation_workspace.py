@@ -334,7 +334,7 @@ def test_orbiting_is_no_edit_and_nothing_redraws_when_idle(user, qtbot):
     assert (picture(view) != before).any()
     assert user.store.history.count() == 0
     qtbot.wait(100)
-    swaps = QSignalSpy(view.frameSwapped)
+    swaps = QSignalSpy(view.drawing)
     qtbot.wait(400)
     assert swaps.count() == 0
 

@@ -5,7 +5,6 @@ from functools import cache
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
-from PySide6.QtOpenGL import QOpenGLFramebufferObject
 
 from gimbalscope.core import Refused
 from gimbalscope.figures.figure import Figure
@@ -41,7 +40,7 @@ def _require_same_driver() -> None:
 class Offscreen:
     """Making one proves that the views can draw. Raises `Refused` with the remedy if they cannot.
 
-    A software renderer compiles its shaders anew for each context that draws, so the views' own do not.
+    It draws every view, so that each shader is compiled once.
     """
 
     def __init__(self) -> None:
@@ -63,14 +62,16 @@ class Offscreen:
         from gimbalscope.render import gl
         from gimbalscope.render.programs import ShaderError
         from gimbalscope.render.renderer import Renderer
+        from gimbalscope.render.targets import Buffers
 
         try:
             self._renderer = Renderer()
-            self._framebuffer = gl.new_name(gl.GL.glGenFramebuffers)
+            self._framebuffer, self._buffers = gl.new_name(gl.GL.glGenFramebuffers), Buffers()
         except ShaderError as error:
             raise Refused("opengl", f"The graphics driver rejected a shader: {error}\n{_REMEDY}") from None
         finally:
             self._context.doneCurrent()
+        self.is_software = self._renderer.is_software
 
     def paint(self, figure: Figure, width: int, height: int, *, moving: bool) -> None:
         """Fills the framebuffer that a view has bound in its own context."""
@@ -78,28 +79,25 @@ class Offscreen:
         from gimbalscope.render.targets import Attachments
 
         view, attachments = QOpenGLContext.currentContext(), Attachments.bound()
-        surface, software = view.surface(), self._renderer.is_software
-        # Mesa's software contexts wait for one another unasked, and meanwhile the panels can be painted.
-        hand_over = GL.glFlush if software else GL.glFinish
-        hand_over()
-        self.is_opening = False
+        surface = view.surface()
+        GL.glFinish()
         self._context.makeCurrent(self._surface)
         try:
             attachments.attach_to(self._framebuffer)
             self._renderer.draw(figure, self._framebuffer, width, height, moving=moving)
         finally:
             Attachments(0, 0).attach_to(self._framebuffer)
-            hand_over()
+            GL.glFinish()
             view.makeCurrent(surface)
 
-    def picture(self, figure: Figure, ratio: float) -> QImage:
+    def picture(self, figure: Figure, ratio: float, *, moving: bool = False) -> QImage:
+        """`ratio` is device pixels to one of the figure's."""
         width, height = round(figure.width * ratio), round(figure.height * ratio)
-        self._context.makeCurrent(self._surface)
-        target = QOpenGLFramebufferObject(width, height)
-        self._renderer.draw(figure, target.handle(), width, height, moving=False)
-        image = target.toImage()
-        del target
-        self._context.doneCurrent()
+        if QOpenGLContext.currentContext() is not self._context:
+            self._context.makeCurrent(self._surface)
+        self._buffers.bind(width, height)
+        self._renderer.draw(figure, self._buffers.framebuffer, width, height, moving=moving)
+        image = self._buffers.image(width, height)
         image.setDevicePixelRatio(ratio)
         return image
 

@@ -12,7 +12,7 @@ from gimbalscope.figures.palette import rgb
 from gimbalscope.render import gl, programs
 from gimbalscope.render.gl import GL
 from gimbalscope.render.labels import draw_labels, lay_out, leader_strokes
-from gimbalscope.render.targets import Multisampled
+from gimbalscope.render.targets import Buffers
 
 _UNLIT = np.zeros((3, 3), np.float32)
 _QUADS_PER_DRAW = 8192
@@ -57,7 +57,7 @@ class Renderer:
         self._orphans: list[tuple[int, int, int]] = []
         self._instances = gl.new_name(GL.glGenBuffers)
         gl.fill_buffer(self._instances, np.zeros(16, np.float32), GL.GL_STREAM_DRAW)
-        self._multisampled = Multisampled()
+        self._multisampled = Buffers(samples=4)
         GL.glBindVertexArray(0)
         name = gl.renderer_name().lower()
         self.is_software = any(
@@ -71,7 +71,7 @@ class Renderer:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         GL.glViewport(0, 0, width, height)
         GL.glScissor(0, 0, width, height)
-        _switch(GL.GL_SCISSOR_TEST, multisample)  # its buffers may be larger
+        GL.glEnable(GL.GL_SCISSOR_TEST)  # the buffers may be larger
         GL.glDisable(GL.GL_STENCIL_TEST)
         GL.glEnable(GL.GL_MULTISAMPLE)
         GL.glDepthMask(True)
@@ -92,6 +92,7 @@ class Renderer:
         self._draw_crowds([crowd for crowd in figure.crowds if (crowd.tints[:1, 3] < 1).any()])
         self._draw_fills(figure.fills)
         GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glFlush()  # the driver draws all that while the labels are laid out
         ratio = round(width / figure.width, 2)
         labels = lay_out(figure, ratio, moving=moving)
         self._draw_strokes(figure.overlay + leader_strokes(figure, labels), target)

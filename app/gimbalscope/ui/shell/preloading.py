@@ -1,5 +1,6 @@
 """Imports the other workspaces once the window is up, so that the first switch to one is quick."""
 
+import gc
 from collections.abc import Iterator
 from importlib import import_module
 from pkgutil import walk_packages
@@ -37,3 +38,4 @@ class Preloader(QTimer):
             import_module(name)
         else:
             self.stop()
+            gc.freeze()  # or each full collection would go through all those modules

@@ -1,6 +1,5 @@
 """An OpenGL view of one figure, with orbit, pan, zoom and drag handles."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,8 +12,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gimbalscope.core.vectors import Vec3
 from gimbalscope.figures.drags import pick
@@ -25,6 +23,7 @@ from gimbalscope.figures.sketch import Canvas
 from gimbalscope.render.context import offscreen
 from gimbalscope.ui.linked_models import shown_model
 from gimbalscope.ui.store import Store
+from gimbalscope.ui.widgets.surfaces import surface_in
 from gimbalscope.ui.widgets.view import View
 
 # Takes the pointer, and whether to snap.
@@ -66,10 +65,11 @@ class Viewer(QObject):
         self.set_orbit(self._frame_all(self.orbit) if self._frame_all else self.home)
 
 
-class Viewport(QOpenGLWidget, View):
+class Viewport(QWidget, View):
     """Redraws only when told to, and builds its figure only when it draws."""
 
     clicked = Signal(object)  # a pixel, pressed and released beside every handle
+    drawing = Signal()  # once for each frame
 
     def __init__(
         self,
@@ -84,7 +84,8 @@ class Viewport(QOpenGLWidget, View):
         self._store, self._build, self._start_drag = store, build, start_drag
         self._figure: Figure | None = None
         self._label_spots, self._film_label_spots = LabelSpots(), LabelSpots()
-        self._active, self._resizing = "", False
+        self._active = ""
+        self._surface = surface_in(self, self._next_frame)
         self._drag: Drag | None = None
         self._gesture = object()
         self._navigation: QPointF | None = None
@@ -100,7 +101,7 @@ class Viewport(QOpenGLWidget, View):
 
     def redraw(self) -> None:
         self._figure = None
-        self.update()
+        self._surface.redraw()
 
     def canvas(self) -> Canvas:
         orbit = self.viewer.orbit if self.viewer else Orbit(0, 0, 1)
@@ -115,7 +116,7 @@ class Viewport(QOpenGLWidget, View):
         return self._figure
 
     def picture(self) -> QImage:
-        return self.grabFramebuffer()
+        return self._surface.picture()
 
     def start_film(self) -> None:
         self._film_label_spots = LabelSpots()
@@ -126,30 +127,21 @@ class Viewport(QOpenGLWidget, View):
         return offscreen().picture(replace(self._build(canvas), label_spots=self._film_label_spots), 1)
 
     def ready(self) -> bool:
-        return self.isValid()
+        return self._surface.ready()
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
-        # Qt would draw here and now, perhaps in the middle of its owner's refresh, and then once again.
-        self._resizing = True
-        super().resizeEvent(event)
-        self._resizing = False
-        self.update()
+        self._surface.resize(self.size())
 
-    def paintGL(self) -> None:
-        if self._resizing:
-            return
+    def _next_frame(self) -> tuple[Figure, bool]:
         moving = (
             self._store.dragging or self._store.playing or (self.viewer is not None and self.viewer.moving)
         )
         if offscreen().is_opening:
             # The window opens sooner with a quick frame, and the smooth one follows.
-            moving = True
-            QTimer.singleShot(0, self, self.update)
-        size = self.size() * self.devicePixelRatioF()
-        try:
-            offscreen().paint(self.figure(), size.width(), size.height(), moving=moving)
-        except Exception as error:  # one that passes through Qt's painting can end the process
-            sys.excepthook(type(error), error, error.__traceback__)
+            offscreen().is_opening, moving = False, True
+            QTimer.singleShot(0, self, self.redraw)
+        self.drawing.emit()
+        return self.figure(), moving
 
     def _hover(self, grab: Grab | None) -> None:
         if (key := grab.key if grab else "") != self._active:
