@@ -11,10 +11,9 @@ from typing import Any
 
 import msgspec
 
-from gimbalscope.core import CONVENTIONS, Convention, Refused, get_convention
-from gimbalscope.core.progress import unwatched
+from gimbalscope.core import Convention, Refused, get_convention
 from gimbalscope.explain import explanation
-from gimbalscope.explain.model_report import diagnosed_model_json
+from gimbalscope.explain.inspection import inspect
 from gimbalscope.explain.report import answer_json
 from gimbalscope.explain.sides import Wanted
 from gimbalscope.explain.tracks import explain_tracks
@@ -23,13 +22,10 @@ from gimbalscope.formats.code import evaluate as evaluator
 from gimbalscope.formats.code.repair import find_repairs, wanted_from
 from gimbalscope.formats.code.report import repairs_json, run_json
 from gimbalscope.formats.display.report import to_json
-from gimbalscope.formats.lenses.calibration.report import calibration_json
-from gimbalscope.formats.scenes.pops import diagnose_all
 from gimbalscope.formats.source import open_source
 from gimbalscope.formats.tracks.comparison_options import CompareOptions
 from gimbalscope.formats.tracks.comparison_report import compare_files, comparison_json
-from gimbalscope.formats.tracks.report import track_json
-from gimbalscope.formats.tracks.track_file import Request, TrackFile, TrackOptions
+from gimbalscope.formats.tracks.track_file import TrackFile, TrackOptions
 
 __all__ = ["compare", "diagnose", "evaluate", "explain", "explain_logs"]
 
@@ -125,14 +121,8 @@ def diagnose(file: File, **reading: str) -> Report:
     it reads one animated node as a log.
     """
     with open_source(importers.main_file(Path(file))) as source:
-        found = importers.identify(source)
-        if found.yields == "calibration" and not reading:
-            return _plain(calibration_json(importers.calibration_from(source, found)))
-        if found.yields in ("scene", "mesh") and not reading:
-            model = importers.model_from(source, found)
-            return _plain(diagnosed_model_json(model, model, diagnose_all(model, model.animations)))
-        request = Request(_checked(reading, TrackOptions), CONVENTIONS, unwatched)
-        return _plain(track_json(importers.track_from(source, found, request), None))
+        options = _checked(reading, TrackOptions)
+        return _plain(inspect(source, importers.identify(source), options, as_log=bool(reading)).to_json())
 
 
 def compare(

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gimbalscope.formats.display.wrapping import wrapped_code
+from gimbalscope.formats.display.wrapping import with_calls_joined, wrapped_code
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,9 @@ def test_code_breaks_between_terms_before_it_breaks_a_call(width, lines):
 @given(st.text("ab (),*+.[];", max_size=60), st.integers(1, 30))
 def test_only_white_space_changes(code, width):
     assert "".join(wrapped_code(code, width).split()) == "".join(code.split())
+
+
+def test_a_call_that_fits_on_a_line_is_held_together():
+    code = "a = new Turn(1, 2) * f(g(3, 4), h(5, 6));"
+    joined = with_calls_joined(code, 16)
+    assert joined.replace("\u00a0", "~") == "a = new~Turn(1,~2) * f(g(3,~4), h(5,~6));"

@@ -439,3 +439,15 @@ def test_the_nose_is_named_and_can_be_chosen(coder):
     coder.choose("Nose", "−X")
     coder.wait()
     assert "the nose is its own −X" in labels(coder)
+
+
+def test_a_long_repair_breaks_between_calls(coder):
+    call = "multiplyQuaternions(pitch, yaw)"
+    coder.bring(
+        PRODUCT.replace(call, "multiplyQuaternions(pitch.clone().normalize(), yaw.clone().normalize())")
+    )
+    x, y, z, w = (about("y", 90) * about("x", 30)).to_xyzw()
+    coder.paste(f"new THREE.Quaternion({x:.4f}, {y:.4f}, {z:.4f}, {w:.4f})")
+    coder.wait()
+    shown = QTextDocumentFragment.fromHtml(coder.find("Changed lines").text()).toPlainText()
+    assert "  yaw.clone().normalize(), pitch.clone().normalize());" in shown.splitlines()

@@ -41,7 +41,7 @@ def test_two_dropped_tracks_give_numbers_the_worst_moment_and_a_figure(user, tmp
     user.wait_for_files()
     assert f"{0.5 / 200**0.5:.6f}" in user.words()
     user.click("Worst moment")
-    page = user.workspace.errors
+    page = user.workspace.page
     assert page.views.clock.time == pytest.approx(7.5)
     assert coloured(picture(user.find("B aligned to A")), user.store.palette.error, 30).sum() > 20
     user.click("Copy")
@@ -74,8 +74,10 @@ def test_the_remedies_lead_to_an_unknown_clock_and_mounting(user, tmp_path, monk
     assert "Comparing the tracks was cancelled." in user.words()
     click(user, "Try again")
     click(user, "Find the mounting")
-    assert user.workspace.errors.result.alignment.time_offset == pytest.approx(100, abs=1e-4)
-    assert degrees_apart(user.workspace.pose().rotation, mounting.inv()) < 0.01
+    assert user.workspace.page.result.alignment.time_offset == pytest.approx(100, abs=1e-4)
+    assert degrees_apart(user.workspace.pose().rotation, mounting) < 0.01
+    user.choose("Convention", "Unity")
+    assert "ROS's, as in the reference" in user.words()
 
     click(user, "Why, and the fix")
     assert "lever arm of (0.2, 0, 0) m" in user.words()
@@ -90,5 +92,6 @@ def test_one_estimate_after_another_reuses_the_truth_and_never_runs_out_of_room(
     for run in range(7):
         user.drop(truth, written(tmp_path, tum(TIMES, TURNS, PLACES + np.array([run, 0, 0])), f"{run}.txt"))
     user.wait_for_files()
-    assert user.workspace.errors.result.alignment.world.position == pytest.approx((-6, 0, 0), abs=1e-5)
+    assert user.workspace.page.result.alignment.world.position == pytest.approx((-6, 0, 0), abs=1e-5)
     assert [Path(each.file.path).stem for each in user.store.document.tracks] == ["gt", *"01234"]
+    assert "6.txt is compared here, but is not listed in Tracks" in user.words()

@@ -193,3 +193,10 @@ def test_an_edit_at_the_playhead_acts_on_what_is_shown(user, qtbot, tmp_path):
     user.type("Local position y", "2")
     assert "now the rest pose" in user.words()
     assert place(user.store.document).local(1).position == (4, 2, 0)
+
+
+def test_a_files_noise_reads_as_zero_and_a_small_number_that_was_meant_does_not(user):
+    for typed, shown in (("7.450580597e-8", "0"), ("3e-7", "3e-07")):
+        user.type("Local position x", typed)
+        user.key(Qt.Key_Tab)
+        assert user.text("Local position x") == shown

@@ -50,6 +50,7 @@ def test_a_drop_goes_to_the_worst_pop_and_a_click_to_the_next(user):
     user.click("Open in Tracks")
     user.wait_for_files()
     assert "Head, frame 24 of “Wave”: step." in user.words()
+    assert user.workspace.index == 24
 
 
 def test_a_quiet_clip_stays_at_its_start_and_a_name_is_no_markup(user, tmp_path):
@@ -78,3 +79,11 @@ def test_swing_and_twist_in_rotation(user):
     assert parts.startswith("Twist 90") and "Swing 90" in parts and "about (0, 0, 1)" in parts
     user.type("Twist axis x", "0")
     assert user.text("Swing and twist parts") == parts
+
+
+def test_a_long_clip_name_keeps_both_its_ends(user, tmp_path):
+    name = "Armature|Armature|mixamo.com|Layer0|Walk forward, take 12"
+    user.drop(written(tmp_path, glb_bytes({name: waves(4, 50)}), "long.glb"))
+    user.choose("Animation", "Armature")
+    start, end = user.find("Animation").shown_text.split("…")
+    assert (start[:8], end[-7:]) == ("Armature", "take 12")

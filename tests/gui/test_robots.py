@@ -82,3 +82,19 @@ def test_a_moment_before_a_frames_first_transform_is_named(user, tmp_path):
     assert "No data here for odom" in user.words()
     user.workspace.timeline.clock.seek(3.0)
     assert "No data here" not in user.words()
+
+
+def test_two_bags_are_compared_and_offer_their_tf_trees(user, tmp_path):
+    one, other = (driving(kind).write(tmp_path) for kind in ("mcap", "bag"))
+    user.drop(one, other)
+    assert user.workspace.view == "errors"
+    user.click(f"Show the tf tree of {other.name}")
+    user.wait_for_files()
+    rows = user.find("Nodes").model()
+    assert [rows.index(row).data() for row in range(rows.rowCount())] == [
+        "World",
+        "odom",
+        "base_link",
+        "camera",
+        "/pose (topic)",
+    ]

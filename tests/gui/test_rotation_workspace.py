@@ -321,10 +321,10 @@ def test_a_message_about_a_field_moves_no_field_and_leaves_with_its_workspace(us
 def test_a_caption_says_when_its_numbers_are_another_conventions(user):
     user.window.files.adopt("Open", load_example("second-solution"))
     user.choose("Convention", "Unreal")
-    assert "numbers are for Unity. The window now shows Unreal's." in user.words()
+    assert "written for Unity. In Unreal, axes and numbers may differ" in user.words()
     user.click("Switch back")
     assert user.store.document.convention == "unity"
-    assert "numbers are for" not in user.words()
+    assert "written for" not in user.words()
 
 
 def test_orbiting_is_no_edit_and_nothing_redraws_when_idle(user, qtbot):

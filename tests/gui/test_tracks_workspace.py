@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from scipy.spatial.transform import Rotation
 
 from driver import coloured, picture
 from gimbalscope.model import camera, file
@@ -130,3 +131,17 @@ def test_a_missing_file_loses_nothing(user, tmp_path):
     user.open(tmp_path / "a.gimbal")
     assert "Cannot read" in user.words()
     assert len(user.store.document.tracks) == 1
+
+
+def test_an_angle_that_sways_about_zero_is_no_square_wave_in_unity(user, tmp_path):
+    yaw = 10 * np.sin(3 * TIMES + 1)
+    user.open(
+        written(
+            tmp_path, tum(TIMES, Rotation.from_euler("z", yaw[:, None], degrees=True), POSITIONS), "log.txt"
+        )
+    )
+    user.choose("Convention", "Unity")
+    chart = user.workspace.plots._chart("euler")
+    about_up = chart.curves[1]
+    assert about_up.y == pytest.approx(-np.interp(about_up.x, TIMES - TIMES[0], yaw), abs=1e-3)
+    assert "Unity adds 360" in chart.title

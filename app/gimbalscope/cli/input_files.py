@@ -24,13 +24,19 @@ def opened(path: Path) -> Iterator[tuple[Source, Format]]:
         yield source, identify(source)
 
 
-def read_log(
-    source: Source, found: Format, arguments: Namespace, progress: Progress = unwatched
-) -> TrackFile:
+@contextmanager
+def advice_on_columns() -> Iterator[None]:
     try:
-        return track_from(
-            source, found, Request(TrackOptions(**reading_options(arguments)), CONVENTIONS, progress)
-        )
+        yield
     except NoPoses as refusal:
         remedy = "Name the columns with --columns, as in time,x,y,z,roll,pitch,yaw."
         raise Refused(refusal.kind, f"{refusal}\n{remedy}") from None
+
+
+def read_log(
+    source: Source, found: Format, arguments: Namespace, progress: Progress = unwatched
+) -> TrackFile:
+    with advice_on_columns():
+        return track_from(
+            source, found, Request(TrackOptions(**reading_options(arguments)), CONVENTIONS, progress)
+        )

@@ -9,6 +9,7 @@ from gimbalscope.core.cameras.lens_decoding import DecodedLens
 from gimbalscope.core.cameras.pixel_causes import PixelCause, Sighting, explain_pixels
 from gimbalscope.core.cameras.pixel_faults import Fault
 from gimbalscope.core.cameras.projection import Pair
+from gimbalscope.core.digits import significant
 from gimbalscope.core.vectors import Array, Vec3
 from gimbalscope.explain.pixel_code import PipelineCode, pipeline_code
 from gimbalscope.formats.display.numbers import bracketed, trimmed
@@ -163,7 +164,7 @@ def _redo(fault: Fault, camera: Camera, code: PipelineCode, has_model: bool) -> 
         }
         template = code.perspective if camera.divides else code.orthographic
         return [
-            template.format(**{name: _literal(float(f"{size:.5g}"), code) for name, size in sizes.items()})
+            template.format(**{name: _literal(significant(size, 5), code) for name, size in sizes.items()})
         ]
     if fault.kind == "no-divide":
         return [code.divide]

@@ -7,6 +7,7 @@ from functools import partial, reduce
 import numpy as np
 
 from gimbalscope.core import AxisMap, Convention, Rotation
+from gimbalscope.core.digits import significant
 from gimbalscope.core.vectors import Vec3
 from gimbalscope.formats.code import languages
 
@@ -52,7 +53,7 @@ class Code:
 
     def exactly(self, value: float) -> str:
         """All its digits, and no exponent."""
-        return np.format_float_positional(float(f"{value:.15g}") + 0.0, trim="0") + self._style.suffix
+        return np.format_float_positional(significant(value, 15) + 0.0, trim="0") + self._style.suffix
 
     def scaled(self, name: str, source: str, by: str, *, declared: bool = False) -> list[str]:
         """Sets a vector from another, with `by`, such as `* scale`, after each part."""

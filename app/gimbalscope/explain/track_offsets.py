@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gimbalscope.core import EulerLayout, Rotation, batch
+from gimbalscope.core.digits import significant
 from gimbalscope.core.tracks.hand_eye import HandEye
 from gimbalscope.core.tracks.poses import Poses
 from gimbalscope.core.vectors import BASIS, Array, Vec3, vec3
@@ -127,7 +128,7 @@ class Offsets:
             NO_VECTOR,
             _tidy_vector(scale * np.array(body.position), length_slack(margins.get("lever-arm", 0))),
             _tidy_vector(scale * drift, length_slack(margins.get("drift", 0) * duration) / duration),
-            AxisTurn("rate", vec3((turn_rate / rate).round(6) + 0.0), float(f"{rate:.4g}")) if rate else None,
+            AxisTurn("rate", vec3((turn_rate / rate).round(6) + 0.0), significant(rate, 4)) if rate else None,
             model.start,
             model.time_offset
             and tidy(model.time_offset, min(max(margins.get("time-offset", 0), 1e-5), 1e-3)),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gimbalscope.core.digits import significant
 from gimbalscope.core.tracks.alignment import Part
 from gimbalscope.core.tracks.hand_eye import HandEye
 from gimbalscope.core.tracks.pose_errors import Errors
@@ -27,7 +28,7 @@ def kinds_of(offsets: Offsets, *, wanders: bool) -> list[str]:
 
 def _about(size: float) -> str:
     """To two digits."""
-    return trimmed(float(f"{size:.2g}"), 9)
+    return trimmed(significant(size, 2), 9)
 
 
 def _turn(turns: Turns) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gimbalscope.core.digits import significant
 from gimbalscope.core.vectors import BASIS, vec3
 from gimbalscope.figures.drags import TurnDrag, dragged_point
 from gimbalscope.figures.figure import Grab, Pixel
@@ -46,10 +47,10 @@ def gizmo_drag(
         sizes = placed.poses[scene.selected].scale or (1.0, 1.0, 1.0)
         if axis is None:
             factor = 1.01 ** (pointer[0] - grab.pointer[0] - pointer[1] + grab.pointer[1])
-            factor = max(_stepped(factor, _SCALE_SNAP), _SCALE_SNAP) if snap else float(f"{factor:.3g}")
-            return nodes.set_scale(start, node_id, vec3(float(f"{size * factor:.12g}") for size in sizes))
+            factor = max(_stepped(factor, _SCALE_SNAP), _SCALE_SNAP) if snap else significant(factor, 3)
+            return nodes.set_scale(start, node_id, vec3(significant(size * factor, 12) for size in sizes))
         size = sizes[axis] + (sizes[axis] or 1.0) * slid(grab, axis, pointer) / grab.point[axis]
-        size = _stepped(size, _SCALE_SNAP) if snap else float(f"{size:.3g}")
+        size = _stepped(size, _SCALE_SNAP) if snap else significant(size, 3)
         return nodes.set_scale(
             start, node_id, vec3(size if i == axis else old for i, old in enumerate(sizes))
         )

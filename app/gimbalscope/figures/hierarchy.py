@@ -20,7 +20,6 @@ from gimbalscope.figures.sketch import Canvas, Sketch
 from gimbalscope.formats.display.numbers import shortened
 from gimbalscope.model.document import Document
 from gimbalscope.model.scene import world_change
-from gimbalscope.model.sections.scene import Node
 
 HOME = Orbit(heading=-32, elevation=24, radius=4.2, target=(0.3, -0.3, 3.2))
 _MOST_LINKS, _MOST_NAMES, _MOST_CAMERAS = 300, 12, 16
@@ -59,13 +58,8 @@ class HierarchyScene:
         return parent @ placed.poses[self.selected].rotation.to_matrix()
 
 
-def _is_added_camera(node: Node) -> bool:
-    """It is there for the Camera workspace, and is not part of the file that was opened."""
-    return node.lens is not None and node.name == "Added camera"
-
-
 def landmarks(props: Props) -> Array:
-    own = [index for index, node in enumerate(props.placed.nodes) if not _is_added_camera(node)] or [0]
+    own = [index for index, node in enumerate(props.placed.nodes) if not node.is_added_camera] or [0]
     origins = props.on_stage(props.placed.world_from_node[own, :3, 3])
     return np.vstack([props.corners, origins]) if props.groups else origins
 
@@ -119,7 +113,7 @@ def _draw_tree(world: Sketch, scene: HierarchyScene) -> None:
     lineage = placed.tree.lineage(scene.selected)[:_MOST_LINKS]
     crowded = len(parents) > _MOST_LINKS
     shown = np.flatnonzero(parents == scene.selected)[:_MOST_LINKS] if crowded else np.arange(len(parents))
-    shown = shown[np.array([not _is_added_camera(placed.nodes[index]) for index in shown], bool)]
+    shown = shown[np.array([not placed.nodes[index].is_added_camera for index in shown], bool)]
     children = shown[parents[shown] >= 0]
     world.segments(origins[children], origins[parents[children]], palette.muted, 1.2, 0.55, on_top=True)
     world.segments(origins[lineage[:-1]], origins[lineage[1:]], palette.accent, 2.0, on_top=True)
@@ -187,7 +181,7 @@ def hierarchy_figure(canvas: Canvas, scene: HierarchyScene) -> Figure:
         world.line([(0, 0, 0), axis], colour, 1.2, 0.6)
     body_from_eye = scene.convention.camera.body_axes.inverse().to_matrix()
     for index in [index for index, node in enumerate(placed.nodes) if node.lens][:_MOST_CAMERAS]:
-        if _is_added_camera(placed.nodes[index]) and index != scene.selected:
+        if placed.nodes[index].is_added_camera and index != scene.selected:
             continue
         matrix = placed.world_from_node[index]
         eye = world.within(affine(turning_part(matrix) @ body_from_eye * size, matrix[:3, 3]))

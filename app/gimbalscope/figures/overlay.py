@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gimbalscope.core import batch
+from gimbalscope.core.digits import significant
 from gimbalscope.core.tracks.overlay import Overlay
 from gimbalscope.core.vectors import Array
 from gimbalscope.figures import scenery
@@ -20,7 +21,7 @@ _MOST_OUTLIERS, _BAR = 500, 96
 
 
 def error_text(size: float, unit: str) -> str:
-    return trimmed(float(f"{size:.3g}"), 6) + (unit if unit == "°" else f" {unit}")
+    return trimmed(significant(size, 3), 6) + (unit if unit == "°" else f" {unit}")
 
 
 class OverlayScene:

@@ -24,7 +24,7 @@ _SPOT_COST = 1.1 * np.abs(_TURN) + 0.16 * _EXTRA_GAP
 _COST_OF_A_PIXEL_PUSHED = 0.15  # by the view's edge
 _LOYALTY = 2.5  # a label keeps its last spot until another is this much cheaper, or it would flicker
 _LEADER_FROM = 20  # pixels of extra gap
-_MARGIN = 2
+_MARGIN, _SPACE = 2, 4
 _FRAMES_BETWEEN_SEARCHES = 7  # of a moving picture; a search takes about a millisecond
 _NO_DIGITS = str.maketrans("", "", "0123456789-−.")
 
@@ -57,9 +57,9 @@ def _spots(labels: Sequence[Label], sizes: Array) -> Array:
 
 
 def _overlaps(box: Box, others: Sequence[Box]) -> bool:
-    """The top and bottom of a text's box are blank, and may be shared."""
-    left, top, right, bottom = box
-    return any(left < r and right > x and top + 3 < b and bottom - 3 > y for x, y, r, b in others)
+    """Neighbours on one line stand a space apart. A box's blank top and bottom may be shared."""
+    left, top, right, bottom = box[0] - _SPACE, box[1] + 1, box[2] + _SPACE, box[3] - 1
+    return any(left < r and right > x and top < b and bottom > y for x, y, r, b in others)
 
 
 def _leader(label: Label, box: Box) -> tuple[Pixel, Pixel] | None:

@@ -19,7 +19,7 @@ from gimbalscope.figures.palette import mix
 from gimbalscope.figures.sketch import Canvas, Sketch, arc, frame_along
 from gimbalscope.formats.display.numbers import angle_text, trimmed, true_minus
 
-HOME = Orbit(heading=-18, elevation=30, radius=1.15, target=(0.03, 0.19, 0))
+HOME = Orbit(heading=-18, elevation=30, radius=1.15, target=(-0.03, 0.17, 0))
 SWEEP_HOME = Orbit(heading=30, elevation=24, radius=1.35, target=(0, 0.05, 0))
 VECTOR, STEPS = "vector", 3
 _ORIGIN = (0.0, 0.0, 0.0)

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from gimbalscope.core import Finding
+from gimbalscope.core.digits import significant
 from gimbalscope.formats.tracks.comparison_options import CompareOptions
 from gimbalscope.model.document import Document
 from gimbalscope.model.sections.given import GivenText
@@ -98,7 +99,7 @@ def comparison_remedy(options: CompareOptions, findings: Iterable[Finding]) -> t
         if finding.kind in ("no-shared-time", "time-offset"):
             return "Find the time offset", {"find_offset": True, "time_offset": None}
         if finding.kind == "few-pairs" and finding.size:
-            return f"Pair within {finding.size:.2g} s", {"max_diff": float(f"{finding.size:.2g}")}
+            return f"Pair within {finding.size:.2g} s", {"max_diff": significant(finding.size, 2)}
         if finding.kind == "scale":
             is_hand_eye = options.align == "hand-eye"
             return "Fit the scale too", {"fit_scale": True} if is_hand_eye else {"align": "sim3"}

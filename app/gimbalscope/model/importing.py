@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gimbalscope.core import Convention, Pose, Rotation
+from gimbalscope.core.digits import significant
 from gimbalscope.core.engines.records import DEFAULT_CONVENTION
 from gimbalscope.core.scenes.hierarchy import SHEAR_TOLERANCE, faults_of
 from gimbalscope.core.scenes.rigs import LocalPose, is_uneven
@@ -23,7 +24,7 @@ from gimbalscope.model.sections.camera import CameraSection
 from gimbalscope.model.sections.given import GivenRotation, GivenVector, Link
 from gimbalscope.model.sections.hierarchy import HierarchySection
 from gimbalscope.model.sections.lens import LensSettings
-from gimbalscope.model.sections.scene import Node, Scene
+from gimbalscope.model.sections.scene import ADDED_CAMERA, Node, Scene
 
 _GLTF = "gltf"
 _ENDLESS = 1e6  # times near, for a camera without a far plane
@@ -72,7 +73,7 @@ def _file_convention(asset: Asset) -> OwnConvention | None:
         (1, 1, 1),
         ("x", "y", "z"),
         "xyzw",
-        asset.metres_per_unit and float(f"{asset.metres_per_unit:.7g}"),
+        asset.metres_per_unit and significant(asset.metres_per_unit, 7),
         any(node.camera and node.camera.axes for node in asset.nodes),
     )
 
@@ -153,10 +154,10 @@ def import_scene(base: Document, asset: Asset, link: Link) -> Document:
         on_stage = np.array(own.axes.apply(vec3(centre))) * (1, 1, -1) + np.array(
             turn.apply((0, 0, 2.4 * radius))
         )
-        near, far = (float(f"{share * radius * own.metres_per_unit:.1g}") for share in (0.5, 5))
+        near, far = (significant(share * radius * own.metres_per_unit, 1) for share in (0.5, 5))
         viewer = _node(
             max((node.id for node in nodes), default=-1) + 1,
-            "Added camera",
+            ADDED_CAMERA,
             Pose(turn, vec3(on_stage * own.metres_per_unit)),
             "opengl",
             None,

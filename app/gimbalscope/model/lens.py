@@ -10,6 +10,7 @@ from gimbalscope.core import Camera, Orthographic, Perspective, Pinhole, Refused
 from gimbalscope.core.cameras.camera import ImagePlane, Lens
 from gimbalscope.core.cameras.distortion import padded
 from gimbalscope.core.cameras.lens_decoding import DecodedLens
+from gimbalscope.core.digits import significant
 from gimbalscope.formats.lenses.lens_reading import LensReading
 from gimbalscope.model import nodes
 from gimbalscope.model.document import Document
@@ -250,7 +251,7 @@ def _with_size(document: Document, size: tuple[float, float], *, stretch: bool) 
     def fitted(node: Node) -> Node:
         lens, old = shown_lens(document, node), document.scene.window.size
         parts = (part / old[i % 2] * size[i % 2] for i, part in enumerate(lens.viewport))
-        viewport = tuple(float(f"{part:.13g}") for part in parts) if stretch else lens.viewport
+        viewport = tuple(significant(part, 13) for part in parts) if stretch else lens.viewport
         if stretch and lens.intrinsics:
             image = ImagePlane.from_intrinsics(*lens.intrinsics, *lens.viewport[2:])
             lens = replace(lens, intrinsics=image.intrinsics(*viewport[2:]))
@@ -278,11 +279,11 @@ def paste_lens(document: Document, reading: LensReading) -> Document:
     if not _alone(document):
         image = image._replace(gain_x=image.gain_y * height / width)
     elif not math.isclose(image.aspect, width / height, rel_tol=1e-4):
-        width = float(f"{height * image.aspect:.6g}")
+        width = significant(height * image.aspect, 6)
         document = set_viewport(document, (x, y, width, height))
     if decoded := reading.decoded:
         far = _far_of(document, decoded)
-        document = set_lens(document, near=float(f"{decoded.near:.7g}"), far=float(f"{far:.7g}"))
+        document = set_lens(document, near=significant(decoded.near, 7), far=significant(far, 7))
     if math.isclose(image.aspect, width / height, rel_tol=1e-4):  # equal, but for the printed digits
         gain_x = image.gain_y * height / width
         image = image if image.shift_x or image.shift_y else image._replace(gain_x=gain_x)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gimbalscope.core import Pose, Refused, Rotation
+from gimbalscope.core.digits import significant
 from gimbalscope.core.scenes.hierarchy import SHEAR_TOLERANCE, faults_of
 from gimbalscope.core.scenes.transforms import inverse_affine, nearest_pose_like, split_shear, turning_part
 from gimbalscope.core.vectors import Array, Vec3, vec3
@@ -57,7 +58,7 @@ def turn_to(document: Document, node_id: int, rotation: Rotation) -> Document:
 
 def set_pose(document: Document, node_id: int, pose: Pose) -> Document:
     document = set_position(document, node_id, tidy(pose.position or (0, 0, 0)))
-    scale = pose.scale and vec3(float(f"{part:.14g}") for part in pose.scale)
+    scale = pose.scale and vec3(significant(part, 14) for part in pose.scale)
     return set_scale(turn_to(document, node_id, pose.rotation), node_id, scale)
 
 

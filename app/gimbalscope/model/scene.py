@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gimbalscope.core import AxisChange, Pose, Refused, Rotation, Tree
+from gimbalscope.core.engines.axis_change import UNCHANGED
 from gimbalscope.core.scenes.hierarchy import Faults, faults_of, nearest_marked
 from gimbalscope.core.scenes.transforms import multiply_by_parts, nearest_pose
 from gimbalscope.core.vectors import Array, Vec3
@@ -27,6 +28,8 @@ def scene_point(document: Document, given: GivenVector) -> Vec3:
 
 def local_change(document: Document, convention_id: str, is_camera: bool, under_camera: bool) -> AxisChange:
     """A camera's own axes follow the engine's cameras, and its children are placed in those."""
+    if convention_id == document.convention:
+        return UNCHANGED
     plain = world_change(document, convention_id)
     if not (is_camera or under_camera):
         return plain
@@ -44,11 +47,8 @@ def _local_pose(document: Document, node: Node, under_camera: bool) -> Pose:
 
     given = node.rotation
     rotation = rotation_of(given.value, document.find(given.convention))
-    shown, scale = document.convention, node.scale
-    if given.convention == node.position.convention == shown and (not scale or scale.convention == shown):
-        return Pose(rotation, node.position.xyz, scale.xyz if scale else None)  # as in most loaded scenes
     return Pose(
-        rotation if given.convention == document.convention else change(given.convention).rotation(rotation),
+        change(given.convention).rotation(rotation),
         change(node.position.convention).point(node.position.xyz),
         change(node.scale.convention).scale(node.scale.xyz) if node.scale else None,
     )

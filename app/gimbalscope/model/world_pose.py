@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gimbalscope.core import Finding, Pose, Rotation
+from gimbalscope.core.digits import significant
 from gimbalscope.core.scenes.hierarchy import SHEAR_TOLERANCE, faults_of
 from gimbalscope.core.scenes.transforms import inverse_affine, nearest_pose, nearest_pose_like
 from gimbalscope.core.scenes.world_poses import Parent, Rule, Space
@@ -53,7 +54,7 @@ def set_position(document: Document, node_id: int, position: Vec3) -> Document:
 
 def set_scale(document: Document, node_id: int, scale: Vec3) -> Document:
     local = parent_of(document, node_id).local_scale(scale, place(document).local(node_id))
-    return nodes.set_scale(document, node_id, vec3(float(f"{part:.13g}") for part in local))
+    return nodes.set_scale(document, node_id, vec3(significant(part, 13) for part in local))
 
 
 def _turn_to(document: Document, node_id: int, rotation: Rotation, given: Given) -> Document:

@@ -1,6 +1,6 @@
 """The document's tracks, read from their files in the background."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gimbalscope.core import Refused
 from gimbalscope.core.progress import Progress, in_turn, unwatched
-from gimbalscope.formats.display.numbers import counted
+from gimbalscope.formats.display.numbers import counted, shortened
 from gimbalscope.formats.files import shown_name
 from gimbalscope.formats.tracks.track_file import NoPoses, TrackOptions
 from gimbalscope.model import tracks
@@ -17,6 +17,7 @@ from gimbalscope.model.explain import compare_tracks
 from gimbalscope.model.sections.given import Link
 from gimbalscope.model.sections.tracks import TrackLink
 from gimbalscope.model.tracks import Loaded, Viewed
+from gimbalscope.model.validation import MOST_TRACKS
 from gimbalscope.ui.assets import Purpose
 from gimbalscope.ui.store import Choice, Notice, Store, not_opened
 
@@ -119,7 +120,37 @@ def paste_track(store: Store, text: str) -> bool:
     return True
 
 
-def open_to_compare(store: Store, paths: Sequence[Path]) -> None:
+def _left_out(
+    document: Document, compared: Sequence[Loaded], show_tf_tree: Callable[[Path], object]
+) -> Notice | None:
+    """What opening each file alone would have done too."""
+    listed = {each.file.path for each in document.tracks}
+    unlisted = [shown_name(Path(each.link.path)) for each in compared if each.link.path not in listed]
+    bags = [
+        Path(each.link.path)
+        for each in compared
+        if any(channel.kind in ("tf", "static tf") for channel in each.file.channels)
+    ]
+    sentences = []
+    if unlisted:
+        verb = "is" if len(unlisted) == 1 else "are"
+        sentences.append(
+            f"{' and '.join(unlisted)} {verb} compared here, but {verb} not listed in Tracks, "
+            f"which holds at most {MOST_TRACKS}."
+        )
+    if bags:
+        sentences.append("Their poses are compared here. Hierarchy can show one bag's tf tree at a time.")
+    choices = tuple(
+        Choice(
+            f"Show the tf tree of {shortened(shown_name(bag), 24).replace('&', '&&')}",
+            partial(show_tf_tree, bag),
+        )
+        for bag in bags
+    )
+    return Notice(" ".join(sentences), choices=choices) if sentences else None
+
+
+def open_to_compare(store: Store, paths: Sequence[Path], show_tf_tree: Callable[[Path], object]) -> None:
     """Compares two tracks, if both can be read. One that is open already is read as it was set up."""
     known, open_ones = (
         tuple(store.document.known.values()),
@@ -148,5 +179,6 @@ def open_to_compare(store: Store, paths: Sequence[Path]) -> None:
 
         if store.edit_or_tell("Compare tracks", edit):
             store.workspace_requested.emit("explain", "errors")
+            store.notify(_left_out(store.document, outcome, show_tf_tree))
 
     store.assets.start(f"Reading {' and '.join(map(shown_name, paths))}", read, done, Purpose.OPENING)

@@ -92,6 +92,7 @@ class Store(QObject):
     notice_changed = Signal()
     paste_requested = Signal(str, str, str)  # a workspace, a view and the text
     path_step_requested = Signal(int)  # to the next example, or the one before
+    moment_requested = Signal(object, float)  # a track's link, and a time as its file counts it
     workspace_requested = Signal(str, str)  # a workspace, and any view of it
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -103,12 +103,12 @@ def _with_flag(finding: Finding) -> str:
 
 
 def _for_people(result: Comparison, options: CompareOptions, names: list[str]) -> str:
-    unit, pairs, placed = result.reference.convention.unit, result.pairs, result.ape.distances is not None
+    pairs = result.pairs
     facts = [
         ("Reference", f"{names[0]}, {counted(len(result.reference), 'pose')}"),
         ("Estimate", f"{names[1]}, {counted(len(result.estimate), 'pose')}"),
         ("Compared", f"{report.pairs_text(result)}; {report.ALIGNMENT_TITLES[result.align]}"),
-        *report.alignment_facts(result.alignment, result.align, unit, placed=placed),
+        *report.alignment_facts(result),
     ]
     rows = report.statistics_rows(result)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

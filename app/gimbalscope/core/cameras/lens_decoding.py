@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gimbalscope.core.cameras.camera import ImagePlane, Lens, Viewport
+from gimbalscope.core.digits import significant
 from gimbalscope.core.findings import Refused
 from gimbalscope.core.rotations.rounding import rounding_of
 from gimbalscope.core.vectors import Array, Mat3, Vec3, cross, mat3, vec3
@@ -48,7 +49,7 @@ class DecodedLens:
 
 def _digits_needed(value: float, tolerance: float) -> int:
     """People type round near distances."""
-    fits = (math.isclose(value, float(f"{value:.{n}g}"), rel_tol=tolerance, abs_tol=1e-9) for n in (1, 2, 3))
+    fits = (math.isclose(value, significant(value, n), rel_tol=tolerance, abs_tol=1e-9) for n in (1, 2, 3))
     return 4 - sum(fits)
 
 

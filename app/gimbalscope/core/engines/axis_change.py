@@ -74,6 +74,23 @@ class AxisChange:
         return Pose(self.rotation(pose.rotation), position, scale)
 
 
+class _Unchanged(AxisChange):
+    """Skips the arithmetic, which a scene of a thousand nodes would notice."""
+
+    def rotation(self, rotation: Rotation) -> Rotation:
+        return rotation
+
+    def point(self, point: Sequence[float]) -> Vec3:
+        x, y, z = point
+        return x, y, z
+
+    def scale(self, scale: Sequence[float]) -> Vec3:
+        return self.point(scale)
+
+
+UNCHANGED: AxisChange = _Unchanged(AxisMap.parse("x,y,z"), AxisMap.parse("x,y,z"))
+
+
 def default_role(source: Convention, target: Convention) -> Role:
     return "asset" if CONVENTIONS["gltf"].id in (source.id, target.id) else "object"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gimbalscope.core import batch
+from gimbalscope.core.digits import significant
 from gimbalscope.core.findings import Finding, Refused
 from gimbalscope.core.tracks import pairing
 from gimbalscope.core.tracks.alignment import Part, Unobservable, position_covariance
@@ -219,7 +220,7 @@ def outliers(fit: HandEye, names: tuple[str, str]) -> Iterator[Finding]:
 
 
 def _rounded(size: float) -> str:
-    return f"{float(f'{size:.3g}'):g}"
+    return f"{significant(size, 3):g}"
 
 
 def _about_size(ratio: float, align: str) -> Finding:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gimbalscope.core import batch
 from gimbalscope.core.engines.convention import Convention
-from gimbalscope.core.tracks.events import with_events
+from gimbalscope.core.tracks.events import is_undone, with_events
 from gimbalscope.core.tracks.symptom import Symptom
 from gimbalscope.core.tracks.track import Track
 from gimbalscope.core.tracks.wording import near_lock_sentence, worded
@@ -91,7 +91,7 @@ def _in_sequence(track: Track) -> Iterator[Symptom]:
         # Out and straight back is a spike already at half that size.
         outs = np.flatnonzero(moves[:-1] > max(10 * usual, least))
         left = np.linalg.norm(track.positions[outs + 2] - track.positions[outs], axis=1)
-        outs = outs[left < 0.35 * moves[outs]]
+        outs = outs[is_undone(moves[outs], left)]
         large[outs] = large[outs + 1] = True
         if len(jumps := _sudden(moves, spans, large & ~in_gap)):
             yield Symptom("jump", "", jumps + 1, moves[jumps])

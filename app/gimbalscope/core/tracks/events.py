@@ -13,9 +13,14 @@ from gimbalscope.core.vectors import Array, Flags
 _LEAST_JITTER, _SHORTEST_JITTER = np.radians(0.5), 6
 
 
+def is_undone(steps: Array, left: Array) -> Flags:
+    """For each step, whether the next one undoes it. `left` is what remains after the two."""
+    return left < 0.35 * steps
+
+
 def _taken_back(steps: Array, left: Array) -> Flags:
-    """For each step, whether the next one undoes it. `left` is what remains after each two."""
-    return np.append(left < 0.35 * steps[:-1], False)
+    """For every step of a track. The last has none after it."""
+    return np.append(is_undone(steps[:-1], left), False)
 
 
 def _jitter(track: Track, taken_back: Flags) -> Flags:

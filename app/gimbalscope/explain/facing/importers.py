@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gimbalscope.core import CONVENTIONS, Convention, Pose, Rotation
+from gimbalscope.core.digits import significant
 from gimbalscope.core.rotations.euler import wrapped
 from gimbalscope.core.scenes.transforms import nearest_pose, nearest_pose_like, turning_part
 from gimbalscope.core.vectors import Array, Vec3, affine, vec3
@@ -122,7 +123,7 @@ class Imported:
     def oversize(self, subject: Subject) -> float:
         """How many times larger it is than the file says."""
         metres = np.linalg.norm(self.world_from_file[:, 0]) * self.engine.convention.metres_per_unit
-        return float(f"{metres / subject.metres_per_unit:.6g}") if subject.metres_per_unit else 1.0
+        return significant(metres / subject.metres_per_unit, 6) if subject.metres_per_unit else 1.0
 
     def zeroed(self) -> "Imported":
         """After code has set the rotation of what was put in the scene to none."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gimbalscope.core import Finding, Rotation, Tree
+from gimbalscope.core.digits import significant
 from gimbalscope.core.scenes.hierarchy import causes_of, faults_of
 from gimbalscope.core.vectors import Array
 from gimbalscope.explain.facing.importers import Imported
@@ -43,7 +44,7 @@ def _ids(imports: list[Imported]) -> tuple[str, ...]:
 
 
 def _unit_name(subject: Subject) -> str:
-    unit = float(f"{subject.metres_per_unit or 1:.6g}")
+    unit = significant(subject.metres_per_unit or 1, 6)
     return _UNITS.get(unit, f"units of {unit:g} m")
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gimbalscope.core import Pose, Rotation
+from gimbalscope.core.digits import significant
 from gimbalscope.core.vectors import Vec3
 
 _USUAL_CALLS = {
@@ -28,7 +29,7 @@ Value = Rotation | Angle | Vec3 | float
 
 def literal(value: float, digits: int = 15) -> str:
     """A floating-point literal, without the noise of a quarter turn's cosine."""
-    return repr(float(f"{round(value, 15):.{digits}g}") + 0.0)
+    return repr(significant(round(value, 15), digits) + 0.0)
 
 
 def pose_statements(pose: Pose, templates: Sequence[str], suffix: str = "", digits: int = 15) -> str:

@@ -60,3 +60,23 @@ def _lines(code: str, width: int) -> list[str]:
 def wrapped_code(code: str, width: int) -> str:
     """Only spaces and line breaks change. A name that is longer than `width` stays whole."""
     return "\n".join(each for line in code.split("\n") for each in _lines(line, width))
+
+
+def with_calls_joined(code: str, width: int) -> str:
+    """For text that wraps by itself: the spaces in each call that fits on a line become non-breaking ones."""
+    joined = list(code)
+    starts: list[int] = []
+    for at, character in enumerate(code):
+        if character == "\n":
+            starts.clear()
+        elif character in "([{":
+            starts.append(at)
+        elif character in ")]}" and starts:
+            start, end = starts.pop(), at
+            while start and (joined[start - 1] not in " \n" or code.endswith("new ", 0, start)):
+                start -= 1
+            while end < len(code) and code[end] not in " \n":
+                end += 1
+            if end - start <= width:
+                joined[start:end] = code[start:end].replace(" ", "\u00a0")
+    return "".join(joined)

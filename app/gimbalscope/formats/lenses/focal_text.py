@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gimbalscope.core import Finding, Refused
 from gimbalscope.core.cameras.camera import ImagePlane
+from gimbalscope.core.digits import significant
 from gimbalscope.formats.display.numbers import some_of
 
 _FULL_FRAME_MM, _USUAL_ASPECT = 36.0, 16 / 9
@@ -117,4 +118,4 @@ def read_focal(text: str, aspect: float | None) -> FocalLens | None:
     if unused := [" ".join(line.split())[:40] for line in re.split(r"[\n;]", rest) if re.search(r"\d", line)]:
         findings.append(Finding("unused", f"Not used: {some_of([line.strip(', ') for line in unused])}."))
     sensor = 2 * values["focal"] / gain_x if "focal" in values else values.get("width")
-    return FocalLens(image, sensor and float(f"{sensor:.12g}"), tuple(findings))
+    return FocalLens(image, sensor and significant(sensor, 12), tuple(findings))

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from gimbalscope.core import AxisMap, EulerOrder, Finding, Orthographic, Perspective, Refused, Tree, batch
+from gimbalscope.core.digits import significant
 from gimbalscope.core.progress import Progress, part_of
 from gimbalscope.core.scenes.rigs import Inheritance, Pivots, Rigs
 from gimbalscope.core.vectors import Array, Vec3
@@ -122,7 +123,7 @@ def _settings(scene: data.Scene, axes: StatedAxes | None, unit: float | None) ->
     if axes:
         yield from map(Stored, ("CoordAxis", "UpAxis", "FrontAxis"), axes)
     if unit:
-        yield Stored("UnitScaleFactor", (float(f"{unit * 100:.12g}"),))
+        yield Stored("UnitScaleFactor", (significant(unit * 100, 12),))
 
 
 def _left_out(scene: data.Scene) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gimbalscope.core import Finding
+from gimbalscope.core.digits import significant
 from gimbalscope.core.scenes.pops.diagnosis import Diagnosis
 from gimbalscope.core.scenes.pops.records import Pop
 from gimbalscope.formats.display.numbers import counted, shortened, some_of, trimmed
@@ -42,7 +43,7 @@ def shown_size(pop: Pop) -> float:
 def size_text(pop: Pop) -> str:
     if pop.part == "rotation":
         return f"{shown_size(pop):.0f}°"
-    return trimmed(float(f"{pop.size:.3g}"), 9)
+    return trimmed(significant(pop.size, 3), 9)
 
 
 def place_text(diagnosis: Diagnosis, time: float) -> str:

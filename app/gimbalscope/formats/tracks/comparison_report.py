@@ -174,7 +174,11 @@ def turn_text(rotation: Rotation, decimals: int = 3) -> str:
     return f"yaw\u00a0{yaw}°, pitch\u00a0{pitch}°, roll\u00a0{roll}°"
 
 
-def alignment_facts(alignment: Alignment, align: Align, unit: str, *, placed: bool) -> list[tuple[str, str]]:
+def alignment_facts(result: Comparison) -> list[tuple[str, str]]:
+    """In the reference's axes and unit, whichever convention is in view."""
+    alignment, align, convention = result.alignment, result.align, result.reference.convention
+    unit, placed = convention.unit, result.ape.distances is not None
+
     def turn(pose: Pose, part: Part) -> str:
         margin = alignment.margins.get(part)
         return turn_text(pose.rotation, decimals_for(margin and math.degrees(margin), 3)) + _doubt(
@@ -196,6 +200,8 @@ def alignment_facts(alignment: Alignment, align: Align, unit: str, *, placed: bo
     is_fitted, rows = align == "hand-eye", []
     # People ask where their sensor sits on the tracked body, which is the inverse of the model's `body`.
     sensor = alignment.body.inverse()
+    if align != "none":
+        rows.append(("Axes", f"{convention.name}'s, as in the reference; yaw about Z, pitch Y, roll X"))
     if is_fitted:
         rows.append(("Pose of", "the estimate's body, in the reference's body axes"))
         rows.append(("Mounting", turn(sensor, "mounting")))

@@ -33,6 +33,9 @@ class Window(Record, frozen=True):
 Shape = Literal["box", "sphere", "cone", "aircraft", "sprite"]
 
 
+ADDED_CAMERA = "Added camera"
+
+
 class Node(Record, frozen=True, cache_hash=True, omit_defaults=True):
     """Position, rotation and scale are local to the parent."""
 
@@ -49,6 +52,11 @@ class Node(Record, frozen=True, cache_hash=True, omit_defaults=True):
     undoes_scale: bool = False  # it keeps its parent's scale from its child, as a file's joint asks
     note: str = ""  # where its pose came from
     unsure: str = ""  # why its local pose may not be the engine's
+
+    @property
+    def is_added_camera(self) -> bool:
+        """It is there for the Camera workspace, and is not part of the file that was opened."""
+        return self.lens is not None and self.name == ADDED_CAMERA
 
     @property
     def title(self) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from gimbalscope.core import Refused
 from gimbalscope.core.cameras.pixel_faults import STAGES
@@ -19,6 +19,7 @@ from gimbalscope.ui.store import Choice, Notice, Store
 from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import Elided, Numbers, Text, column, frame, hint, row, section
 from gimbalscope.ui.widgets.cards import Card, ChoiceButton
+from gimbalscope.ui.widgets.code_text import CodeBox
 from gimbalscope.ui.widgets.controls import IconButton, button
 from gimbalscope.ui.widgets.fields import FieldGroup, NumberField, leaves_to_history
 
@@ -93,9 +94,7 @@ class FixSheet(QFrame):
         self.setObjectName("bar")
         self._stages = {stage: Text(stage.capitalize(), size=11) for stage in STAGES}
         path = [part for label in self._stages.values() for part in (Text("›", "muted", size=11), label)][1:]
-        self.code = QPlainTextEdit(readOnly=True)
-        self.code.setAccessibleName("Fix for the pixel")
-        self.code.setFont(number_font(11))
+        self.code = CodeBox("Fix for the pixel")
         self.code.setTabChangesFocus(True)
         copy = button("Copy", self._copy, "Copy the fix", "small")
         copy.setAccessibleName("Copy the fix")
@@ -116,8 +115,7 @@ class FixSheet(QFrame):
             font.setBold(stage in cause.stages)
             label.setFont(font)
             label.set_tone("warning" if stage in cause.stages else "muted")
-        if cause.fix != self.code.toPlainText():
-            self.code.setPlainText(cause.fix)
+        self.code.show_code(cause.fix)
         # Never fewer than three lines, so that the picture keeps still while the user types.
         rows = sum(1 + len(line) // 80 for line in cause.fix.splitlines())
         self.code.setFixedHeight(16 + self.code.fontMetrics().lineSpacing() * min(max(rows, 3), 6))

@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel
 
 from gimbalscope.figures.palette import Palette, mix
+from gimbalscope.formats.display.wrapping import wrapped_code
 from gimbalscope.ui.theme import number_font
+from gimbalscope.ui.widgets.code_text import columns_in
 
 _MOST_LINES, _LONGEST_LINE = 8, 400
+_CELL_PADDING = 18  # pixels, over both cells of a row
 
 
 def _words(line: str) -> list[str]:
-    return re.findall(r"\w+|\s+|.", line.strip()[:_LONGEST_LINE])
+    return re.findall(r"\w+|\s+|.", line)
 
 
 def changed_lines(old: str, new: str) -> Iterator[tuple[str, int, str, str]]:
@@ -29,26 +33,47 @@ def changed_lines(old: str, new: str) -> Iterator[tuple[str, int, str, str]]:
                     yield sign, first + index + 1, line, others[index] if index < len(others) else ""
 
 
-def diff_label(old: str, new: str, palette: Palette) -> QLabel:
-    rows = []
-    for sign, number, line, opposite in list(changed_lines(old, new))[:_MOST_LINES]:
-        colour, words = palette.axes[1] if sign == "+" else palette.error, _words(line)
-        blocks = SequenceMatcher(None, words, _words(opposite), autojunk=False).get_matching_blocks()
-        kept = {block.a + offset for block in blocks for offset in range(block.size)}
-        marked = f'<span style="background: {mix(palette.field, colour, 0.38)}">{{}}</span>'
-        text = "".join(
-            ("{}" if index in kept else marked).format(html.escape(word)) for index, word in enumerate(words)
-        )
-        rows.append(
-            f'<tr bgcolor="{mix(palette.field, colour, 0.11)}">'
-            f'<td align="right" style="color: {colour}; padding: 1px 5px">{number}&nbsp;{sign}</td>'
-            f'<td width="100%" style="padding: 1px 2px">{text}</td></tr>'
-        )
-    label = QLabel(f'<table width="100%" cellspacing="0">{"".join(rows)}</table>')
-    label.setTextFormat(Qt.TextFormat.RichText)
-    label.setAccessibleName("Changed lines")
-    label.setFont(number_font(11))
-    label.setWordWrap(True)
-    label.setMinimumWidth(1)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label
+def _marked(line: str, opposite: str, background: str) -> str:
+    """As rich text. Its line breaks are only for show, and so are no change."""
+    words = _words(line)
+    places = [index for index, word in enumerate(words) if not word.isspace()]
+    others = [word for word in _words(opposite) if not word.isspace()]
+    blocks = SequenceMatcher(None, [words[at] for at in places], others, autojunk=False).get_matching_blocks()
+    changed = set(places) - {places[block.a + offset] for block in blocks for offset in range(block.size)}
+    changed |= {at + 1 for at in changed if at + 2 in changed and words[at + 1] == " "}
+    marked = f'<span style="background: {background}">{{}}</span>'
+    return "".join(
+        (marked if at in changed else "{}").format(html.escape(word)) for at, word in enumerate(words)
+    )
+
+
+class DiffLabel(QLabel):
+    def __init__(self, old: str, new: str, palette: Palette) -> None:
+        super().__init__()
+        self._lines, self._palette = list(changed_lines(old, new))[:_MOST_LINES], palette
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setAccessibleName("Changed lines")
+        self.setFont(number_font(11))
+        self.setWordWrap(True)
+        self.setMinimumWidth(1)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._wrap()
+
+    def _wrap(self) -> None:
+        palette, rows = self._palette, []
+        digits = max((len(str(number)) for _, number, _, _ in self._lines), default=0)
+        columns = columns_in(self, self.width() - _CELL_PADDING) - digits - 2
+        for sign, number, line, opposite in self._lines:
+            colour = palette.axes[1] if sign == "+" else palette.error
+            wrapped = wrapped_code(line.strip()[:_LONGEST_LINE], columns)
+            text = _marked(wrapped, opposite[:_LONGEST_LINE], mix(palette.field, colour, 0.38))
+            rows.append(
+                f'<tr bgcolor="{mix(palette.field, colour, 0.11)}">'
+                f'<td align="right" style="color: {colour}; padding: 1px 5px">{number}&nbsp;{sign}</td>'
+                f'<td width="100%" style="padding: 1px 2px; white-space: pre-wrap">{text}</td></tr>'
+            )
+        self.setText(f'<table width="100%" cellspacing="0">{"".join(rows)}</table>')
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self._wrap()

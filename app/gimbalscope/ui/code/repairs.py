@@ -17,7 +17,7 @@ from gimbalscope.formats.code.shown import Shown
 from gimbalscope.model.code_remedies import find_remedies, may_have_remedies
 from gimbalscope.model.code_trace import Trace, repaired
 from gimbalscope.model.sections.code import CodeSection
-from gimbalscope.ui.code.diff import changed_lines, diff_label
+from gimbalscope.ui.code.diff import DiffLabel, changed_lines
 from gimbalscope.ui.code.inputs import ValueField
 from gimbalscope.ui.code.line_card import LineCard
 from gimbalscope.ui.code.subject import SubjectChooser, can_be_posed
@@ -195,7 +195,7 @@ class RepairPanel(QWidget):
         heading.setStretch(0, 1)
         for each in buttons:
             heading.addWidget(each, alignment=Qt.AlignmentFlag.AlignTop)
-        words = column(heading, diff_label(old_text, repair.code, store.palette), None)
+        words = column(heading, DiffLabel(old_text, repair.code, store.palette), None)
         layout = row(words, spacing=8, margins=(6, 6, 6, 6))
         layout.insertWidget(0, picture, alignment=Qt.AlignmentFlag.AlignTop)
         layout.setStretch(1, 1)

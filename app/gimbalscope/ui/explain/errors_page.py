@@ -91,6 +91,9 @@ class ErrorsPage(Page):
         assert links is not None
         return links
 
+    def leave(self) -> None:
+        self.question.leave()
+
     def refresh(self) -> None:
         options, told = self._options, any(link.options.convention for link in self._links)
 
@@ -127,10 +130,6 @@ class ErrorsPage(Page):
         self._show_settings()
         settle_layouts()
 
-    def _facts(self, result: Comparison) -> list[tuple[str, str]]:
-        unit = result.reference.convention.unit
-        return report.alignment_facts(result.alignment, result.align, unit, placed=result.overlay.placed)
-
     def _show_numbers(self, result: Comparison) -> None:
         heading, *rows = report.statistics_rows(result)
         for table, name in zip(self._tables, ("APE", "RPE"), strict=True):
@@ -139,7 +138,7 @@ class ErrorsPage(Page):
             )
         self._relative.setVisible(result.rpe is not None)
         self._per.setText(f"per {report.delta_text(self._options)}")
-        self._found.show_rows(self._facts(result))
+        self._found.show_rows(report.alignment_facts(result))
         self._findings.show_findings([each for each in result.findings if each.kind not in _ROUTINE])
         notes = [
             f"{report.pairs_text(result)}.",
@@ -160,7 +159,7 @@ class ErrorsPage(Page):
 
     def _copy(self) -> None:
         if result := self.result:
-            rows = [*report.statistics_rows(result), (), *self._facts(result)]
+            rows = [*report.statistics_rows(result), (), *report.alignment_facts(result)]
             QGuiApplication.clipboard().setText("\n".join(map("\t".join, rows)).replace("\u00a0", " "))
             self.store.notify(Notice("Copied the statistics and the alignment, with tabs between the cells."))
 
@@ -206,8 +205,8 @@ class ErrorsPage(Page):
         self.store.assets.start(f"Writing {shown_name(path)}", work, done, Purpose.WRITING)
 
     def pose(self) -> Pose:
-        """The mounting where one was fitted, and otherwise the world's alignment."""
+        """The mounting as its row gives it, where one was fitted, and otherwise the world's alignment."""
         if (result := self.result) is None:
             raise Refused("empty", "There is no pose yet: the tracks have not been compared.")
-        pose = result.alignment.body if result.align == "hand-eye" else result.alignment.world
+        pose = result.alignment.body.inverse() if result.align == "hand-eye" else result.alignment.world
         return AxisChange.between(result.reference.convention, self.store.document.shown).pose(pose)

@@ -47,6 +47,11 @@ class TrackQuestion:
         self._asked, self._tracks, self.busy = None, None, False
         self.again.hide()
 
+    def leave(self) -> None:
+        """A hidden page keeps its answer while there are tracks, but stops work that is under way."""
+        if self.busy or not self._store.document.explain.tracks:
+            self.forget()
+
     def _done(self, outcome: object) -> None:
         self.busy = False
         self.again.setVisible(isinstance(outcome, Refused) and outcome.kind == "cancelled")

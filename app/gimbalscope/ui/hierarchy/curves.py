@@ -54,6 +54,7 @@ class CurvesPane(QWidget):
         super().__init__()
         self._store, self._span = store, (0.0, 1.0)
         self._subject: Subject | None = None
+        self._time = 0.0
         self._channels: dict[str, Channel] = {}
         self.pages, self.axis = Segments(_PAGES), Segments(_AXES)
         for key, each in self.pages.buttons.items():
@@ -86,6 +87,7 @@ class CurvesPane(QWidget):
             link = TrackLink(file, TrackOptions(channel=name, clip=subject.clip.name))
             if store.edit_or_tell("Open a track", lambda document: tracks.add(document, link)):
                 store.workspace_requested.emit("tracks", "track")
+                store.moment_requested.emit(link, self._time)
 
     def _set_span(self, start: float, length: float) -> None:
         assert self._subject is not None
@@ -124,6 +126,7 @@ class CurvesPane(QWidget):
             self.axis.show_key("y")
 
     def show_subject(self, subject: Subject | None, time: float) -> None:
+        self._time = time
         if subject and subject != self._subject:
             self._meet(subject)
         # It stays for a bone without keys, so that the view does not jump from click to click.

@@ -99,7 +99,7 @@ class Outline(QListView):
         self._selected: int | None = None
         self._press: QPoint | None = None
         self._target: int | None = None
-        self._showing = False
+        self._showing = self._only_the_files = False
         self.setObjectName("list")
         self.setAccessibleName("Nodes")
         self.setModel(self.rows)
@@ -109,17 +109,22 @@ class Outline(QListView):
         self.setEditTriggers(QListView.EditTrigger.DoubleClicked | QListView.EditTrigger.EditKeyPressed)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def show_nodes(self, placed: Placed, selected: int) -> None:
-        self._showing = True
+    def show_nodes(self, placed: Placed, selected: int, *, only_the_files: bool) -> None:
+        """`only_the_files` leaves out the camera that was added to a file's nodes, unless it is in use."""
+        self._showing, self._only_the_files = True, only_the_files
         if selected != self._selected:
             self._collapsed -= {
                 placed.nodes[i].id for i in placed.tree.lineage(placed.index_of[selected])[1:]
             }
-        listed = (placed.tree, frozenset(self._collapsed))
+        hides_camera = only_the_files and not placed.node(selected).is_added_camera
+        listed = (placed.tree, frozenset(self._collapsed), hides_camera)
         if relist := listed != self._listed:
             self.rows.beginResetModel()
             self._listed, self._parents = listed, set(np.unique(placed.tree.parents).tolist())
             self.rows.order = [_WORLD, *self._unfolded(placed)]
+            if hides_camera:
+                spare = {i for i, node in enumerate(placed.nodes) if node.is_added_camera} - self._parents
+                self.rows.order = [index for index in self.rows.order if index not in spare]
         self.rows.placed = placed
         if relist:
             self.rows.endResetModel()
@@ -185,7 +190,7 @@ class Outline(QListView):
     def _fold(self, folded: bool) -> None:
         if self._selected is not None:
             (self._collapsed.add if folded else self._collapsed.discard)(self._selected)
-            self.show_nodes(self.rows.placed, self._selected)
+            self.show_nodes(self.rows.placed, self._selected, only_the_files=self._only_the_files)
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         super().mousePressEvent(event)

@@ -17,6 +17,7 @@ from gimbalscope.model.hierarchy import Loss
 from gimbalscope.model.scene import place
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import LiveText, Numbers, Text, column, frame, hint, row, section
+from gimbalscope.ui.widgets.code_text import CodeText
 from gimbalscope.ui.widgets.controls import Chooser, button
 from gimbalscope.ui.widgets.fields import vector_fields
 from gimbalscope.ui.widgets.maths import MatrixText
@@ -108,7 +109,8 @@ class ExpressPanel(QWidget):
             Table("Relative pose", numbers=True),
             Text("", "warning", wrap=True, size=11),
         )
-        self.code = Numbers("Code for the other frame", "", 11, wrap=True)
+        self.code = CodeText("")
+        self.code.setAccessibleName("Code for the other frame")
         self._names = hint("")
         copy = button("Copy code", self._copy_code, "Copy the engine's code for this", "small")
         parts = (
@@ -124,7 +126,7 @@ class ExpressPanel(QWidget):
         self.setLayout(column(section("In another frame", *parts, beside=(copy,))))
 
     def _copy_code(self) -> None:
-        QGuiApplication.clipboard().setText(self.code.text())
+        QGuiApplication.clipboard().setText(self.code.code)
         self._store.notify(Notice(f"Copied the code. {self._names.text()}"))
 
     def _ask(self, **fields: Any) -> Finding | None:
@@ -141,10 +143,10 @@ class ExpressPanel(QWidget):
         self.vector.show_values(hierarchy.shown_vector(document, node_id))
         self._fields.setHidden(whole)
         target = question.target
-        self.code.setText(hierarchy.expressing_code(document, node_id))
+        self.code.show_code(hierarchy.expressing_code(document, node_id))
         self._names.setText(
-            f"node is {placed.name(node_id)}"
-            + ("." if target is None else f", and target is {placed.name(target)}.")
+            f"In this code, “node” is {placed.name(node_id)}"
+            + ("." if target is None else f" and “target” is {placed.name(target)}.")
         )
         problem = ""
         try:

@@ -350,7 +350,7 @@ class HierarchyWorkspace(Workspace):
         self.role = "camera" if node.lens else document.scene.role
         self.step.setVisible(before is not None)
         self.axes.setEnabled(self.tool.key != "scale")
-        self.outline.show_nodes(placed, self.node)
+        self.outline.show_nodes(placed, self.node, only_the_files=bool(asset and robots.is_tf_tree(asset)))
         self.parent_chooser.show_node(placed.nodes, None if node.parent is None else placed.node(node.parent))
         self.editor.show_node(document, self.node)
         self.world_editor.show_node(document, self.node)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gimbalscope.core import Finding, Refused
+from gimbalscope.core.digits import significant
 from gimbalscope.formats.text.expression import read_function
 from gimbalscope.model import labs
 from gimbalscope.ui.store import Store
@@ -138,7 +139,7 @@ class CountEditor(Editor):
 
     def set_near(self, count: float) -> None:
         least, most = labs.COUNTS[self.name]
-        self.set_value(min(max(round(float(f"{count:.2g}")), least), most))
+        self.set_value(min(max(round(significant(count, 2)), least), most))
 
     def refresh(self) -> None:
         self.group.show_values((self.value,))

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from gimbalscope.core import Refused
+from gimbalscope.core.digits import significant
 from gimbalscope.core.labs import metropolis
 from gimbalscope.core.labs.estimates import ladder
 from gimbalscope.core.labs.integrand import Integrand
@@ -82,7 +83,7 @@ class MetropolisPage(Lab):
         if key == "start":
             self.change("Drag", start=min(max(x, a), b))
         else:
-            self.change("Drag", stride=float(f"{max(x - self.numbers.start, (b - a) / 1000):.3g}"))
+            self.change("Drag", stride=significant(max(x - self.numbers.start, (b - a) / 1000), 3))
 
     def _draw(self, diagram: Diagram) -> None:
         if self._f:

@@ -28,7 +28,7 @@ from gimbalscope.model.sections.scene import ModelLink
 from gimbalscope.model.validation import MOST_TRACKS, validate
 from gimbalscope.ui.assets import Purpose
 from gimbalscope.ui.linked_tracks import open_to_compare, open_track
-from gimbalscope.ui.shell.recordings import open_recording
+from gimbalscope.ui.shell.recordings import open_recording, open_tf_tree
 from gimbalscope.ui.shell.recovery import Places, Recovery, change_on_disk, source_of
 from gimbalscope.ui.shell.settings import Settings
 from gimbalscope.ui.store import Choice, Notice, Source, Store, not_opened
@@ -96,7 +96,7 @@ class Files:
             except Refused as refusal:
                 refusals.append(str(refusal))
         if list(kinds.values()) == ["track", "track"]:
-            open_to_compare(self._store, list(kinds))
+            open_to_compare(self._store, list(kinds), partial(open_tf_tree, self._store))
             kinds = {}
         for path, kind in sorted(kinds.items(), key=lambda item: (item[1] == "track", item[1] != "document")):
             if path in recordings:

@@ -54,6 +54,12 @@ def _drive(store: Store, robot: Asset, path: Path) -> None:
 
 
 def _open_tracks_and_frames(store: Store, path: Path) -> None:
+    open_track(store, path)
+    open_tf_tree(store, path, was_asked_for=False)
+
+
+def open_tf_tree(store: Store, path: Path, *, was_asked_for: bool = True) -> None:
+    """Only a tree that was asked for takes the place of a scene of the user's own."""
     name = shown_name(path)
 
     def show(link: Link, frames: Asset) -> None:
@@ -68,14 +74,15 @@ def _open_tracks_and_frames(store: Store, path: Path) -> None:
 
     def done(outcome: Outcome) -> None:
         if isinstance(outcome, Refused):
-            return  # it has no tf, or else reading its track has said what is wrong
-        if store.document.scene == Scene():
+            # Unasked, it has no tf, or else reading its track has said what is wrong.
+            if was_asked_for:
+                store.notify(not_opened(outcome, partial(open_tf_tree, store, path)))
+        elif was_asked_for or store.document.scene == Scene():
             show(*outcome)
         else:
             choice = Choice("Show it in place of the scene", partial(show, *outcome))
             store.notify(Notice(f"{name} has a tf tree too.", choices=(choice,)))
 
-    open_track(store, path)
     store.assets.start(
         f"Reading the tf of {name}",
         lambda progress: load_model(main_file(path), progress),

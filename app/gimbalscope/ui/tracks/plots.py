@@ -1,7 +1,7 @@
 """Four plots on one clock, shown singly or all at once. They zoom together and share a cursor."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -105,17 +105,20 @@ class TrackPlots(QWidget):
         for plot in self.plots:
             plot.show_cursor(None if self._is_scrolling else time - self._zero)
 
-    def _thinned(self, viewed: Viewed, values: Array, shift: float = 0.0) -> tuple[Array, Array]:
-        """NaN breaks the line at each gap that is wide enough to see."""
+    def _thinned(
+        self, viewed: Viewed, values: Array, shift: float = 0.0, adjust: Callable[[Array], Array] = np.asarray
+    ) -> tuple[Array, Array]:
+        """NaN breaks the line at each gap that is wide enough to see. `adjust` gets the values in view."""
         clock, gaps = viewed.track.clock, viewed.gaps
         start, end = np.searchsorted(clock, np.subtract(self._span, shift))
         within = slice(max(start - 1, 0), end + 1)
         gaps = gaps[np.searchsorted(gaps, within.start, "right") : np.searchsorted(gaps, within.stop)]
         gaps = gaps[clock[gaps] - clock[gaps - 1] > (self._span[1] - self._span[0]) / _BUCKETS]
-        kept = np.union1d(extremes(values[within], _BUCKETS) + within.start, [*gaps, *(gaps - 1)]).astype(int)
+        seen = adjust(values[within])
+        kept = np.union1d(extremes(seen, _BUCKETS) + within.start, [*gaps, *(gaps - 1)]).astype(int)
         breaks = np.searchsorted(kept, gaps)
         times = np.insert(clock[kept], breaks, clock[gaps]) + (shift - self._zero)
-        return times, np.insert(values[kept], breaks, np.nan, axis=0)
+        return times, np.insert(seen[kept - within.start], breaks, np.nan, axis=0)
 
     def _chart(self, name: str) -> Chart:
         assert self._viewed is not None
@@ -133,6 +136,12 @@ class TrackPlots(QWidget):
                 "Position − first" if far else "Position",
                 [Curve(times, places[:, i], store.palette.axes[i], a) for i, a in enumerate("xyz")],
             )
+        elif name == "euler" and viewed.engine.euler.wrap_below is not None and not self._unwrap:
+            times, angles = self._thinned(viewed, viewed.euler, adjust=_signed_where_smoother)
+            chart = euler_chart(store, times, angles)
+            if (angles < viewed.engine.euler.wrap_below).any():
+                whole = "2π" if store.radians else "360"
+                chart = chart._replace(title=f"{chart.title} ({viewed.engine.name} adds {whole} if negative)")
         elif name == "euler":
             chart = euler_chart(
                 store, *self._thinned(viewed, viewed.unwrapped if self._unwrap else viewed.euler)
@@ -154,6 +163,13 @@ class TrackPlots(QWidget):
             return chart._replace(x_range=(low - self._zero, high - self._zero), x_unit=unit)
         y_range = chart.y_range or _round_range(chart.curves)
         return chart._replace(x_range=(round(low - high, 6), 0), y_range=y_range, x_unit=f"{unit} from now")
+
+
+def _signed_where_smoother(angles: Array) -> Array:
+    """From 0 to 360°, an angle that sways about 0 is a square wave. So it is drawn from −180° to 180°."""
+    signed = np.where(angles > math.pi, angles - math.tau, angles)
+    leaps, signed_leaps = ((np.abs(np.diff(each, axis=0)) > math.pi).sum(axis=0) for each in (angles, signed))
+    return np.where(signed_leaps < leaps, signed, angles)
 
 
 def _first_frame(track: Track) -> float | None:

@@ -16,6 +16,7 @@ from gimbalscope.model import tracks
 from gimbalscope.model.document import Document
 from gimbalscope.model.forms import forms_of
 from gimbalscope.model.sections.given import GivenRotation
+from gimbalscope.model.sections.tracks import TrackLink
 from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.model.track_events import Event, worst_fault
 from gimbalscope.model.tracks import Viewed
@@ -29,7 +30,7 @@ from gimbalscope.ui.tracks.guesses import Guesses
 from gimbalscope.ui.tracks.live import LiveFeed
 from gimbalscope.ui.tracks.lower_pane import LowerPane
 from gimbalscope.ui.tracks.now import pose_rows
-from gimbalscope.ui.tracks.playhead import TrackPlayhead
+from gimbalscope.ui.tracks.playhead import TrackPlayhead, pose_near
 from gimbalscope.ui.tracks.readings import Readings
 from gimbalscope.ui.tracks.sources import Sources
 from gimbalscope.ui.tracks.summary import Summary, is_plain
@@ -55,6 +56,7 @@ class TracksWorkspace(Workspace):
         self._absent, self._was_following = "", False
         self._source: object = None  # of the track that was shown last
         self._event: Event | None = None  # the one that was gone to
+        self._moment: tuple[TrackLink, float] | None = None  # to go to, once that track is read
         self._wants_rings: bool | None = None
         self._framing: figures.Framing | None = None
         self.path_view = Viewport(store, "Path", Viewer(figures.HOME), self._path_figure)
@@ -95,6 +97,7 @@ class TracksWorkspace(Workspace):
             (284, 290),
         )
         self.left.installEventFilter(self)
+        store.moment_requested.connect(self._want_moment)
 
     def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
         if watched is self.left and event.type() == QEvent.Type.ShowToParent:
@@ -193,6 +196,15 @@ class TracksWorkspace(Workspace):
     def go_to(self, index: int) -> None:
         self.playhead.go_to(index)
 
+    def _want_moment(self, link: TrackLink, time: float) -> None:
+        self._moment, self.entries.chosen = (link, time), self.store.document.tracks.index(link)
+        self._refresh_if_shown()
+
+    def _go_to_moment(self, viewed: Viewed) -> None:
+        wanted, self._moment, chosen = self._moment, None, self.entries.chosen
+        if wanted and self.store.document.tracks[chosen : chosen + 1] == (wanted[0],):
+            self.go_to(pose_near(viewed, wanted[1] - viewed.clock_origin))
+
     def _go_to_event(self, event: Event) -> None:
         self._event = event
         self.go_to(event.pose)
@@ -277,6 +289,7 @@ class TracksWorkspace(Workspace):
         if is_new:
             self._source = entry.source
             self._meet(entry, viewed)
+        self._go_to_moment(viewed)
         self._show_now(viewed)
 
     def _meet(self, entry: Entry, viewed: Viewed) -> None:

@@ -59,8 +59,8 @@ class Caption(QFrame):
         if is_stale:
             names = document.names
             self._mismatch.setText(
-                f"This caption's numbers are for {names[self._written_for]}. "
-                f"The window now shows {shortened(document.shown.name, 24)}'s."
+                f"This caption was written for {names[self._written_for]}. "
+                f"In {shortened(document.shown.name, 24)}, axes and numbers may differ from it."
             )
         self._title.setText(document.title[:100])
         self._body.setText(document.caption[: self._LONGEST] + "…" * (len(document.caption) > self._LONGEST))

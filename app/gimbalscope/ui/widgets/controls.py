@@ -1,9 +1,10 @@
 """Buttons, choosers and sliders. None of them changes with the scroll wheel."""
 
+import html
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
@@ -12,12 +13,17 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSlider,
+    QStyle,
+    QStyleOptionComboBox,
+    QToolTip,
     QWidget,
 )
 
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import icon
 from gimbalscope.ui.widgets.basics import column, row
+
+_CHOOSER_PADDING = 28  # its border, and its padding in theme.qss
 
 
 def button(title: str, run: Callable[[], object], tip: str = "", look: str = "") -> QPushButton:
@@ -111,8 +117,24 @@ class Chooser(QComboBox):
     def wheelEvent(self, event: QWheelEvent, /) -> None:
         event.ignore()
 
+    @property
+    def shown_text(self) -> str:
+        """Clips and channels differ at their ends, so a long name loses its middle."""
+        room = self.width() - _CHOOSER_PADDING
+        return self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room)
+
+    def event(self, event: QEvent, /) -> bool:
+        if isinstance(event, QHelpEvent) and self.shown_text != self.currentText():
+            QToolTip.showText(event.globalPos(), f"<qt>{html.escape(self.currentText())}</qt>", self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent, /) -> None:
-        super().paintEvent(event)
+        self.initStyleOption(option := QStyleOptionComboBox())
+        option.currentText = self.shown_text
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
         _paint_chevron(self, self._store)
 
 

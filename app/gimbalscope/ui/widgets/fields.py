@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from gimbalscope.core import Finding, Refused
+from gimbalscope.core.digits import significant
 from gimbalscope.formats.display.numbers import fixed, trimmed
 from gimbalscope.formats.text.expression import evaluate
 from gimbalscope.formats.text.reader import read_numbers
@@ -26,6 +27,11 @@ from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import number_font
 from gimbalscope.ui.widgets.basics import set_style_property
 from gimbalscope.ui.widgets.callout import Callout
+
+
+def _is_noise(small: float) -> bool:
+    """A small number that someone typed has few digits. What rounding leaves, in 32 or 64 bits, has many."""
+    return abs(small) < 1e-11 or not math.isclose(small, significant(small, 4), rel_tol=1e-7)
 
 
 class NumberField(QLineEdit):
@@ -102,8 +108,7 @@ class NumberField(QLineEdit):
             write(value, places) + suffix for places in range(self._decimals + 2 * self._in_radians, -1, -1)
         )
         text = next((text for text in texts if len(text) <= room), f"{value:.1e}")
-        # A small number that was typed must not read as zero; the noise of arithmetic still does.
-        text = f"{value:.0e}" if self._trim and text == "0" and abs(value) > 1e-11 else text
+        text = f"{value:.0e}" if self._trim and text == "0" and not _is_noise(value) else text
         if text != self.text() or self.isModified():
             self.setText(text)
         if self.hasFocus() and not self._scrubbing:

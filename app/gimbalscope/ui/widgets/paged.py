@@ -42,6 +42,9 @@ class Page:
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def leave(self) -> None:
+        """Stops work that is under way, in a workspace that does so for a hidden page."""
+
     def paste(self, text: str) -> bool:
         self.store.notify(
             Notice("Nothing was pasted: this page takes no rotation. Paste numbers into a field.", "error")

@@ -59,6 +59,8 @@ class Timeline(Transport):
         self._animations: tuple[Animation, ...] = ()
         self.clip = clip
         clip.setMinimumWidth(130)
+        clip.setMaximumWidth(210)
+        clip.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         clip.chosen.connect(self._choose)
 
     def _start_of(self, clip: int | None) -> Playhead:
@@ -105,7 +107,7 @@ class Timeline(Transport):
         self.clock.set_span(start, max((each.end for each in played), default=0))
         self.clock.set_time(head.time if head else start)
         if asset and animations:
-            names = {str(index): " ".join(each.name[:40].split()) for index, each in enumerate(animations)}
+            names = {str(index): " ".join(each.name[:200].split()) for index, each in enumerate(animations)}
             together = {_ALL: "All animations"} if _can_play_together(animations) else {}
             if together and len(animations) == 1 and animations[0].first_stamp is not None:
                 together, names = {_ALL: "The recording"}, names if head and head.clip is not None else {}

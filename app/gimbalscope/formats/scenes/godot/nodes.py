@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gimbalscope.core import CONVENTIONS, EulerOrder, Pose, Refused, Rotation, batch
+from gimbalscope.core.digits import significant
 from gimbalscope.core.scenes.hierarchy import SHEAR_TOLERANCE, faults_of
 from gimbalscope.core.vectors import Array, Vec3, vec3
 from gimbalscope.formats.scenes.asset import AssetCamera, Stored
@@ -142,7 +143,7 @@ def orthonormalised(linear: Array) -> Array:
 def _even(scale: list[float]) -> Vec3:
     """Rounding alone must not show up as an uneven scale, and so as shear below it."""
     is_even = max(scale) - min(scale) <= _ROUNDING * abs(scale[0]) and len(set(scale)) > 1
-    return vec3([float(f"{sum(scale) / 3:.6g}")] * 3 if is_even else scale)
+    return vec3([significant(sum(scale) / 3, 6)] * 3 if is_even else scale)
 
 
 def give_transforms(nodes: Sequence[Part], transforms: Sequence[Value]) -> None:
