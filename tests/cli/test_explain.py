@@ -88,7 +88,7 @@ def test_an_axis_map_names_its_engines_and_positions_pick_its_sign(explain, tmp_
     a, b = log("a.txt", SAMPLE, positions), log("b.txt", in_unity, 100 * positions[:, [1, 2, 0]] * (-1, 1, 1))
     result = explain(a, b, "--from", "ros")
     assert (first_kinds(result), result["ambiguous"]) == (["axes", "scale"], False)
-    assert "(−y, z, x), as the positions confirm" in result["causes"][0]["message"]
+    assert "For a position, B = (−A.y, A.z, A.x), as the positions confirm" in result["causes"][0]["message"]
     assert "ROS to Unity" in result["causes"][0]["message"]
     assert first_kinds(
         explain(lines(SAMPLE.as_quat()), lines(in_unity.as_quat()), "--from", "ros", "--to", "unity")
@@ -228,3 +228,10 @@ def test_the_fix_carries_positions_too(explain, kinds):
     exec(cause["fix"], names)
     assert (cause["kinds"], names["a_position"]) == (kinds, pytest.approx(b_places[0], abs=1e-5))
     assert names["a"].approx_equal(b[0], 1e-7)
+
+
+def test_a_change_of_axes_reads_as_an_equation_and_names_the_users_engine_first(command):
+    a, b = "(-0.05190, -0.60069, 0.35982, 0.71204)", "(-0.35982, -0.05190, 0.60069, 0.71204)"
+    message = command("explain", a, b, "--from", "unity", "--json").json["causes"][0]["message"]
+    assert message.startswith("B is in other axes, as in Unity to ROS")
+    assert "B = (−A.z, A.x, −A.y, A.w). For a position, B = (A.z, −A.x, A.y)." in message

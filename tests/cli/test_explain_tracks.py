@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -101,7 +102,7 @@ def test_a_mirrored_world_with_a_lever_arm(explain):
     b = tum(TIMES, mirrored, PLACES * (1, -1, 1) + mirrored.apply([0, 0, 1.5]))
     (cause,) = explain(tum(TIMES, TURNS, PLACES), b).causes
     assert cause.kinds == ("axes", "lever-arm")
-    assert "(x, −y, z)" in cause.message
+    assert "For a position, B = (A.x, −A.y, A.z)" in cause.message
 
 
 def test_noise_alone_is_no_cause(explain):
@@ -127,3 +128,37 @@ def test_a_car_is_explained_and_its_hidden_part_named(explain):
         False,
     )
     assert [finding.where for finding in result.findings if finding.kind == "unobservable"] == ["lever-arm"]
+
+
+@pytest.mark.parametrize("scale", [0.1, 0.8])
+def test_what_remains_is_measured_at_the_scale_of_the_track_that_is_right(explain, command, tmp_path, scale):
+    noise = np.random.default_rng(3).normal(0, 0.02, PLACES.shape)
+    a, b = tum(TIMES, TURNS, PLACES), tum(TIMES, WORLD * TURNS, scale * WORLD.apply(PLACES + noise) + 1)
+    true = np.sqrt((noise**2).sum(axis=1).mean())
+    for wanted, size, kept in (("a", true, "A"), ("b", scale * true, "B"), ("", true, "A")):
+        result = explain(a, b, None, None, wanted)
+        said = re.search(rf"and ([\d.]+) m at {kept}'s scale", result.causes[0].message)
+        assert float(said[1]) == pytest.approx(size, rel=0.02)
+        if wanted == "a":
+            assert result.after.errors.translation.rmse == pytest.approx(true, rel=0.02)
+            assert result.after.paths[0].mean(axis=0) == pytest.approx(PLACES.mean(axis=0), abs=0.05)
+    ours, theirs = (each - each.mean(axis=0) for each in (PLACES, scale * (PLACES + noise)))
+    ratio = (theirs**2).sum() / (R.align_vectors(ours, theirs)[0].apply(theirs) * ours).sum()
+    said = command("compare", tmp_path / "a.txt", tmp_path / "b.txt", "--align", "se3", "--json").json
+    (finding,) = (each for each in said["findings"] if each["kind"] == "scale")
+    assert f"is {ratio:.3g} times" in finding["message"]
+
+
+def test_a_right_a_stays_as_it_is_given_even_if_b_is_misread_and_mirrored(explain):
+    x, y, z, w = (WORLD * TURNS).as_quat().T
+    misread, places = R.from_quat(np.column_stack([w, x, y, z])), 2 * WORLD.apply(PLACES)
+    x, y, z, w = TURNS.as_quat().T
+    mirrored = R.from_quat(np.column_stack([-x, y, -z, w]))
+    for turns, at in ((misread, places), (mirrored, 2 * PLACES * (1, -1, 1) + 1)):
+        result = explain(tum(TIMES, TURNS, PLACES), tum(TIMES, turns, at), None, None, "a")
+        for path in result.after.paths:
+            assert path[9] == pytest.approx(result.before.paths[0][9], abs=2e-3)
+        names = {"Rotation": R, "np": np, "b": turns[50], "b_position": at[50]}
+        exec(result.fix_in(result.causes[0], "scipy"), names)
+        assert degrees_apart(names["b"], TURNS[50]) < 0.01
+        assert names["b_position"] == pytest.approx(PLACES[50], abs=2e-3)

@@ -118,3 +118,38 @@ def test_the_rounder_near_distance_comes_first(decode):
 
 def test_the_shift_is_in_the_matrixs_own_ndc(decode):
     assert decode("1 0 0.2 0; 0 -1.7 0.3 0; 0 0 -1.001 -0.1001; 0 0 -1 0")["shift"] == [-0.2, -0.3]
+
+
+K = "fx=615.3 fy=612.8 cx=322.1 cy=238.7"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{K} width=640 height=480",
+        f"{K}\nwidth: 640\nheight: 480",
+        f"w=640 h=480 {K}",
+        f'{K} "image_width": 640, "image_height": 480',
+        f"{K} size 640x480",
+        f"resolution: [640, 480]\n{K}",
+        f"{K} 640×480",
+        "cx 322.1 cy 238.7 fx 615.3 fy 612.8 width 640 height 480",
+        "615.3 612.8 322.1 238.7 640x480",
+    ],
+)
+def test_an_image_size_in_the_text_is_used(decode, text):
+    across = math.degrees(math.atan(322.6 / 615.3) + math.atan((640 - 322.6) / 615.3))
+    has(decode(text), fov_x_deg=across, width=640, height=480, kinds=[])
+    assert "image-size" in decode(text, "--size", "1280x960")["kinds"]
+
+
+def test_each_labelled_number_is_used_or_named(decode):
+    result = decode(f"{K} width=640 D=[0.1, 0.2, 0, 0, 0.3] baseline=0.05 fps: 30")
+    assert result["distortion"] == [0.1, 0.2, 0, 0, 0.3]
+    assert result["findings"][-1]["message"] == "Not used: width=640, baseline=0.05, fps: 30."
+
+
+def test_project_takes_the_size_from_the_lens(command):
+    flags = ("project", "0,0,1", "--convention", "opencv", "--json", "--lens")
+    sized = command(*flags, K, "--viewport", "640x480").json
+    assert command(*flags, f"{K} width=640 height=480").json == sized

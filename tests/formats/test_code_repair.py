@@ -97,3 +97,19 @@ def test_planted_slips_are_undone():
         for _, right, wrong in islice(quick, 0, 90, 3)
     ]
     assert sum(undone) >= 0.9 * len(undone) > 20
+
+
+def test_facing_away_in_godot_is_put_down_to_its_forward_axis():
+    code = (
+        "extends Node3D\nfunc _process(delta):\n\tvar dir = target.global_position - global_position\n"
+        "\trotation.y = atan2(dir.x, dir.z)"
+    )
+    repairs, _ = repaired(code, printed("YX", -36.8699, 0), **{"target.global_position": "(3, 1, -4)"})
+    assert "atan2(-dir.x, -dir.z)" in repairs[0].code
+    assert all("Forward is −Z in Godot" in each.message for each in repairs)
+
+
+def test_angles_that_are_not_in_x_y_z_order_are_named():
+    run = evaluate(Request("r = Rotation.from_euler('x', 135, degrees=True)"))
+    assert run.result.text(run.convention) == "yaw 0°, pitch 0°, roll 135°"
+    assert run.result.text(run.convention, briefly=True) == "roll 135°"

@@ -451,3 +451,15 @@ def test_a_long_repair_breaks_between_calls(coder):
     coder.wait()
     shown = QTextDocumentFragment.fromHtml(coder.find("Changed lines").text()).toPlainText()
     assert "  yaw.clone().normalize(), pitch.clone().normalize());" in shown.splitlines()
+
+
+def test_one_button_wants_the_object_to_face_its_target(user, qtbot):
+    user.window.switch_to("code")
+    user.paste(
+        "void Update() {\n  Vector3 d = target.position - transform.position;\n"
+        "  transform.rotation = Quaternion.Euler(-15, Mathf.Atan2(d.z, d.x) * Mathf.Rad2Deg, 0);\n}"
+    )
+    qtbot.waitUntil(lambda: bool(user.all("Face the target")), timeout=20_000)
+    user.click("Face the target")
+    qtbot.waitUntil(lambda: bool(user.workspace.repair.repairs), timeout=20_000)
+    assert "Atan2(d.x, d.z)" in user.workspace.repair.repairs[0].code

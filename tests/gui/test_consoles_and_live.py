@@ -188,3 +188,22 @@ def test_frames_stand_for_times_and_a_plain_log_gets_the_room(user):
     user.paste(re.sub(r" t=\S+", "", TURRET))
     assert (user.find("Open tracks").count(), "frame 1123" in user.words().splitlines()) == (2, True)
     assert user.workspace.plots._chart("euler").x_range == (1000, 1199)
+
+
+def test_a_nan_marks_its_channel_and_is_placed_between_its_neighbours(user):
+    bad = ("hull", 25)
+    user.window.switch_to("tracks")
+    user.paste(
+        "UnityEngine.Debug:Log\n"
+        + "".join(
+            f"[{name}] ms={20 * i} rot=({'NaN, NaN, NaN, NaN' if (name, i) == bad else '0, 0, 0, 1'})\n"
+            for i in range(40)
+            for name in ("turret", "hull")
+        )
+    )
+    user.wait_for_files()
+    channels = user.find("Channels")
+    assert [channels.item(row).text().endswith("1 NaN") for row in range(2)] == [False, True]
+    channels.chosen.emit(channels.item(1).text().partition(" · ")[0])
+    user.wait_for_files()
+    assert "between 0.48 and 0.52 s" in user.words()

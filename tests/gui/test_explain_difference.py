@@ -2,6 +2,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from gimbalscope.formats import read_pose
+from gimbalscope.ui.widgets import pictures
+from gimbalscope.ui.widgets.view import views_in
 
 TOOL_POSES = (
     "(-0.426561, 0.12488, 0.319643), (-0.000501, 0.999989, 0.004191, 0.002129) against "
@@ -50,3 +52,10 @@ def test_the_picture_of_a_missing_change_of_axes_shows_both_converted():
     answer = explain(*[f"{x} {y} {z} {w}"] * 2, CONVENTIONS["ros"], CONVENTIONS["unity"])
     for shown in answer.pair(0, answer.causes[0]):
         assert abs(sum(a * b for a, b in zip(shown.to_xyzw(), (y, -z, -x, w), strict=True))) > 0.9999
+
+
+def test_a_saved_picture_holds_both_panes(user):
+    user.window.switch_to("explain")
+    left, right = (view.widget for view in views_in(user.workspace) if view.widget.isVisible())
+    image = pictures.with_neighbours(user.store, user.workspace.current_viewport())
+    assert image.width() == round((left.width() + right.width()) * left.devicePixelRatio())

@@ -67,6 +67,14 @@ def test_search_runs_commands_and_opens_examples_and_the_manual(user):
         assert pages.text.toPlainText().startswith(title)
 
 
+def test_search_takes_a_job_to_its_command(user):
+    search(user, "convert to unreal", Qt.Key_Return)
+    assert user.store.document.convention == "unreal"
+    for words, name in (("compare trajectories", "explain"), ("weapon offset in hand is wrong", "hierarchy")):
+        search(user, words, Qt.Key_Return)
+        assert user.workspace.name == name
+
+
 def test_every_workspace_is_imported_while_the_window_is_idle(user, qtbot):
     from gimbalscope.ui.shell.preloading import Preloader
 

@@ -136,3 +136,11 @@ def test_steering_the_camera(user, qtbot):
     assert place(user.store.document).local(1).rotation.apply((0, 0, -1)) == pytest.approx(
         (math.cos(yaw), math.sin(yaw), 0)
     )
+
+
+def test_an_angle_that_wraps_is_named_with_its_remedy(user):
+    user.window.set_engine("unity")
+    user.window.open_workspace("motion", "interpolate")
+    user.paste("Quaternion.Euler(0, 350, 0) and Quaternion.Euler(30, 20, 0)")
+    assert "y wraps from 350° to 20°. Euler lerp turns it by 330°, where 30° would do." in user.words()
+    assert "Blend towards 380°" in user.words()

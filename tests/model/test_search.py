@@ -25,6 +25,7 @@ def index():
         ("character walks backwards", "model-on-its-side"),
         ("model is huge", "model-on-its-side"),
         ("mouse click to world ray", "minimap"),
+        ("compare trajectory", "compare.md#compare-two-trajectories"),
         ("gimble lock", "gimbal-lock"),
         ("z-figh", "z-fighting"),
         ("what is a lever arm", "glossary.md#glossary"),
@@ -52,3 +53,8 @@ def test_each_link_to_a_heading_reaches_one():
     for page in pages:
         for target, heading in re.findall(r"\]\(([\w.-]*)#([^)]+)\)", manual.page_text(page)):
             assert f"{target or page}#{heading}" in addresses, page
+
+
+def test_a_hand_is_not_hand_eye_calibration(index):
+    assert "trajectory-error" not in [each.key for each in index.find("weapon offset in hand is wrong", 4)]
+    assert "unknown-mounting" in [each.key for each in index.find("hand eye", 4)]

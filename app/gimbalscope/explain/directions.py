@@ -17,7 +17,7 @@ from gimbalscope.explain import words
 from gimbalscope.explain.direction_sides import DirectionSide
 from gimbalscope.explain.sides import Wanted
 from gimbalscope.explain.statements import Code, language_for
-from gimbalscope.formats.display.numbers import axis_map_text, some_of, true_minus
+from gimbalscope.formats.display.numbers import some_of, true_minus
 
 
 @dataclass(frozen=True)
@@ -113,11 +113,10 @@ def _sentences(fault: DirectionFault, belief: AxisMap, a: DirectionSide, b: Dire
     elif total == SAME_AXES:
         yield words.copied(a.convention, b.convention)
     else:
-        yield f"B is in other axes: A's (x, y, z) is B's {axis_map_text(total)}."
-        if routes := words.routes(total, a.convention, b.convention):
-            yield f"That is the map of {' and '.join(routes)}."
+        routes = words.as_in_routes(total, a.convention, b.convention)
+        yield f"B is in other axes{routes}: {words.b_from_a(total)}."
     if fault.alike:
-        others = [axis_map_text(axes @ belief) for axes in fault.alike]
+        others = [words.b_from_a(axes @ belief) for axes in fault.alike]
         yield f"On these values, {some_of(others, 3)} would do the same."
 
 
@@ -147,7 +146,7 @@ def explain_directions(
             message += (
                 f" That leaves {words.degrees(fault.residual)}, more than the digits given account for."
             )
-        detail = axis_map_text(fault.axes @ belief) if fault.kind == "axes" else ""
+        detail = words.b_from_a(fault.axes @ belief) if fault.kind == "axes" else ""
         fix = "\n".join(_fix(Code(language), fault, belief, wanted))
         causes.append(
             DirectionCause((fault.kind,), message, math.degrees(fault.residual), fix, detail, fault)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gimbalscope.core import AxisMap
 from gimbalscope.core.engines.axes import SAME_AXES
+from gimbalscope.core.mismatch.hypothesis import Hypothesis
 from gimbalscope.core.mismatch.judge import Verdict
 from gimbalscope.core.vectors import Vec3, vec3
 from gimbalscope.explain.fix_code import fix_code
@@ -117,7 +118,13 @@ def track_fix(
     if offsets == Offsets(start=offsets.start):
         return fix_code(misread, a, b, language, wanted=wanted)
     # A misread B must be mended before any offset means something, whichever side is wanted.
-    wanted = "" if hypothesis.b.kinds else wanted
+    mended = []
+    if hypothesis.b.kinds and wanted == "a":
+        only_b = Hypothesis(SAME_AXES, b=hypothesis.b)
+        mended = fix_code(replace(misread, hypothesis=only_b, positions=None), b, b, language).splitlines()
+        misread = replace(misread, hypothesis=(hypothesis := replace(hypothesis, b=only_b.a)))
+    elif hypothesis.b.kinds:
+        wanted = ""
     ours, theirs = a.samples.convention, b.samples.convention
     if wanted == "b":
         offsets = _in_axes(
@@ -133,5 +140,5 @@ def track_fix(
     if any(offsets.drift) or offsets.turn_drift:
         values.append(code.comment(f"elapsed is in {since}."))
     steps = list(_steps(code, offsets, "b" if wanted == "a" else "a", placed=misread.positions is not None))
-    statements = [*steps, *reading] if wanted == "a" else [*reading, *steps]
+    statements = [*mended, *steps, *reading] if wanted == "a" else [*reading, *steps]
     return "\n".join([*values, "", *_derived(code, offsets), *statements])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gimbalscope.core import Convention, batch
-from gimbalscope.core.mismatch.hypothesis import Hypothesis
+from gimbalscope.core.mismatch.hypothesis import Hypothesis, in_axes
 from gimbalscope.core.mismatch.samples import Samples
 from gimbalscope.core.progress import Progress, part_of
 from gimbalscope.core.tracks import hand_eye, pairing
@@ -14,6 +14,7 @@ from gimbalscope.core.tracks.alignment import Part
 from gimbalscope.core.tracks.hand_eye import HandEye
 from gimbalscope.core.tracks.poses import Poses
 from gimbalscope.core.tracks.track import Track
+from gimbalscope.core.vectors import Array
 from gimbalscope.formats.text.values import layout_for
 from gimbalscope.formats.tracks.track_file import TrackFile
 
@@ -59,6 +60,16 @@ class Reading:
             replace(tracks[0], convention=b.convention, wxyz=hypothesis.before_offsets(a), positions=ours),
             replace(tracks[1], convention=b.convention, wxyz=hypothesis.b.meant(b), positions=theirs),
         )
+
+    def as_a_is_given(self, poses: Poses) -> Poses:
+        """Undoes what the hypothesis did to A's axes and direction."""
+        axes = self.hypothesis.belief @ self.hypothesis.total_axes.inverse()
+        wxyz = in_axes(poses.wxyz, axes)
+        positions: Array = self.sign * poses.positions @ axes.to_matrix().T
+        if self.hypothesis.inverse:
+            wxyz = batch.inverse(wxyz)
+            positions = -batch.apply(wxyz, positions)
+        return Poses(wxyz, positions)
 
 
 def fit_tracks(reading: Reading, by: str, progress: Progress) -> HandEye | None:

@@ -94,6 +94,17 @@ class Offsets:
         positions = batch.apply(world, self.scale * a.positions) + batch.apply(wxyz, self.lever_arm)
         return Poses(batch.multiply(wxyz, mounting), positions + self.shift + elapsed * self.drift)
 
+    def undone(self, b: Poses, times: Array) -> Poses:
+        """The inverse of `moved`."""
+        world, mounting = (
+            (rotation_of(turns) or Rotation()).inverse().to_wxyz() for turns in (self.world, self.mounting)
+        )
+        wxyz, elapsed = batch.multiply(b.wxyz, mounting), (times - self.start)[:, None]
+        positions = b.positions - batch.apply(wxyz, self.lever_arm) - self.shift - elapsed * self.drift
+        if turn := self.turn_drift:
+            wxyz = batch.multiply(batch.from_rotvec(-elapsed * turn.axis * math.radians(turn.degrees)), wxyz)
+        return Poses(batch.multiply(world, wxyz), batch.apply(world, positions) / self.scale)
+
     @staticmethod
     def of(fit: HandEye, layout: EulerLayout) -> Offsets:
         """The fit carries B to A, so this is its inverse.

@@ -10,6 +10,7 @@ from gimbalscope.core.tracks.alignment import Part
 from gimbalscope.core.tracks.hand_eye import HandEye
 from gimbalscope.core.tracks.pose_errors import Errors
 from gimbalscope.explain import words
+from gimbalscope.explain.sides import Wanted
 from gimbalscope.explain.track_offsets import Offsets, Turns, rotation_of
 from gimbalscope.formats.display.numbers import bracketed, trimmed, true_minus
 
@@ -37,17 +38,34 @@ def _turn(turns: Turns) -> str:
     return ", ".join(f"{turn.name} {true_minus(trimmed(turn.degrees, 2))}°" for turn in turns)
 
 
-def describe(offsets: Offsets, fit: HandEye, left: Errors, unit: str, per: str) -> Iterator[str]:
+def _remainder(left: Errors, scale: float, unit: str, wanted: Wanted) -> str:
+    """`left` is at A's scale if A is wanted, and otherwise at B's."""
+    sentence = f"That leaves {trimmed(significant(left.angle_deg.rmse, 3), 4)}°"
+    if not left.translation:
+        return f"{sentence} (root mean square)."
+    at_a = left.translation.rmse / (1 if wanted == "a" else scale)
+    a, b = (f"{trimmed(significant(each, 3))} {unit}" for each in (at_a, at_a * scale))
+    sizes = {"a": f"{a} at A's scale", "b": f"{b} at B's scale", "": f"{a} at A's scale, or {b} at B's"}
+    return f"{sentence} and {a if a == b else sizes[wanted]} (root mean square)."
+
+
+def describe(
+    offsets: Offsets, fit: HandEye, left: Errors, unit: str, per: str, wanted: Wanted
+) -> Iterator[str]:
     def within(part: Part, factor: float, suffix: str, finest: float) -> str:
         """Nothing for a margin that is finer than the digits shown."""
         margin = fit.alignment.margins.get(part, 0) * factor
         return f" ±\u00a0{_about(margin)}{suffix}" if margin >= finest else ""
 
-    length, degrees = offsets.scale, math.degrees(1)
+    def turn_margin(part: Part) -> str:
+        margin = math.degrees(fit.alignment.margins.get(part, 0))
+        return f" (to within {_about(margin)}°)" if margin >= 0.005 else ""
+
+    length = offsets.scale
     if offsets.mounting:
         turn = _turn(offsets.mounting)
         hint = ", as between OpenCV's and OpenGL's cameras" if turn == "180° about X" else ""
-        yield f"B is mounted at {turn}{within('mounting', degrees, '°', 0.005)} in A's body axes{hint}."
+        yield f"B is mounted at {turn} in A's body axes{turn_margin('mounting')}{hint}."
     if any(offsets.lever_arm):
         place = f"{bracketed(offsets.lever_arm, 4)}{within('lever-arm', length, '', 5e-5)} {unit}"
         yield f"B sits on a lever arm of {place} from A, in A's body axes."
@@ -55,8 +73,8 @@ def describe(offsets: Offsets, fit: HandEye, left: Errors, unit: str, per: str) 
         size = f"{abs(offsets.time_offset):.4f}{within('time-offset', 1, '', 1e-4)}"
         yield f"B's clock is {size} s {'ahead of' if offsets.time_offset > 0 else 'behind'} A's."
     if world := rotation_of(offsets.world):
-        turn = words.turn_text(world) + within("world-rotation", degrees, "°", 0.005)
-        yield f"B has a fixed offset of {turn} in the world's axes."
+        turn = words.turn_text(world)
+        yield f"B has a fixed offset of {turn} in the world's axes{turn_margin('world-rotation')}."
     if any(offsets.shift):
         yield f"B's positions are shifted by {bracketed(offsets.shift, 4)} {unit}."
     if offsets.scale != 1:
@@ -76,5 +94,4 @@ def describe(offsets: Offsets, fit: HandEye, left: Errors, unit: str, per: str) 
         yield f"B's orientation drifts by {rate.degrees:.3g}°/{per} about {way}."
     if fit.wanders:
         yield "They also drift against each other at no steady rate, which no fix undoes."
-    distance = f" and {trimmed(float(f'{left.translation.rmse:.3g}'))} {unit}" if left.translation else ""
-    yield f"That leaves {trimmed(float(f'{left.angle_deg.rmse:.3g}'), 4)}°{distance} (root mean square)."
+    yield _remainder(left, offsets.scale, unit, wanted)

@@ -71,19 +71,26 @@ def _paired(reading: Reading, by: str, offset: float) -> Pairs:
     return pairing.by_name(a, b) or pairing.by_row(a, b)
 
 
-def _overlay(reading: Reading, pairs: Pairs, moved: Poses, kept: Indices | None = None) -> Overlay:
-    """A, moved, over B."""
+def _overlay(
+    reading: Reading, pairs: Pairs, wanted: Wanted, moved: Poses, kept: Indices | None = None
+) -> Overlay:
+    """The track that the fix changes, `moved`, over the other: B over A if A is wanted, else A over B."""
     kept = np.arange(len(pairs)) if kept is None else kept
-    errors = errors_between(pairs.estimate[kept], moved[kept], kept, placed=reading.b.positions is not None)
-    return Overlay(reading.b, pairs.swapped(), moved, errors)
+    if wanted == "a":
+        track, moved = reading.a, reading.as_a_is_given(moved)
+        pairs = replace(pairs, reference=reading.as_a_is_given(pairs.reference))
+    else:
+        track, pairs = reading.b, pairs.swapped()
+    errors = errors_between(pairs.reference[kept], moved[kept], kept, placed=track.positions is not None)
+    return Overlay(track, pairs, moved, errors)
 
 
-def _before(given: Reading, by: str, offset: float) -> Overlay:
+def _before(given: Reading, by: str, offset: float, wanted: Wanted) -> Overlay:
     """By the clocks as they stand, unless those share little time."""
     pairs = _paired(given, by, offset)
     if offset and len(as_stated := _paired(given, by, 0.0)) > 0.8 * len(pairs):
         pairs = as_stated
-    return _overlay(given, pairs, pairs.reference)
+    return _overlay(given, pairs, wanted, pairs.estimate if wanted == "a" else pairs.reference)
 
 
 def _misreadings(rough: Explanation) -> list[tuple[Hypothesis, int]]:
@@ -118,7 +125,11 @@ def _best_fit(
 
 def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: HandEye) -> Explanation:
     offsets, pairs, unit = Offsets.of(fit, rough.b.samples.layout), fit.pairs, question.conventions[1].unit
-    after = _overlay(reading, pairs, offsets.moved(pairs.reference, pairs.times), np.flatnonzero(fit.inliers))
+    if rough.wanted == "a":
+        moved = offsets.undone(pairs.estimate, pairs.times)
+    else:
+        moved = offsets.moved(pairs.reference, pairs.times)
+    after = _overlay(reading, pairs, rough.wanted, moved, np.flatnonzero(fit.inliers))
     placed, residual = after.placed, float(np.radians(after.errors.angle_deg.rmse))
     misread = Verdict(
         reading.hypothesis, 0.0, 0.0, 0.0, PositionFit(True, reading.sign) if placed else None, None
@@ -128,7 +139,7 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     sentences = [words.describe(misread, kinds, a, b)] if kinds else []
     kinds += track_words.kinds_of(offsets, wanders=fit.wanders)
     sentences += [] if kinds else ["They are the same motion."]
-    sentences += track_words.describe(offsets, fit, after.errors, unit, per)
+    sentences += track_words.describe(offsets, fit, after.errors, unit, per, rough.wanted)
     start = offsets.start + (float(reading.a.time_origin) if per == "s" else 0)
     since = f"s since A's clock read {start:.3f}" if per == "s" else f"row steps since row {start:.0f}"
     write = partial(track_fix, misread=misread, offsets=offsets, a=a, b=b, wanted=rough.wanted, since=since)
@@ -153,7 +164,7 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     matters = {"world-offset", "body-offset", "lever-arm", "time-offset"} & set(kinds)
     hidden = fit.alignment.unobservable_on_reference if matters else ()
     is_open = any(each.part == "mounting" for each in hidden)
-    findings = [tell.poor_fit(fit, unit, scale=offsets.scale)] if fit.poor else []
+    findings = [tell.poor_fit(fit, unit, offsets.scale if rough.wanted == "b" else 1.0)] if fit.poor else []
     findings += [tell.unobservable(each, "A") for each in hidden]
     findings += [*(tell.rival_offset(fit) if offsets.time_offset else ()), *tell.outliers(fit, ("A", "B"))]
     return replace(
@@ -171,19 +182,36 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     )
 
 
-def _after_cause(question: _Question, cause: Cause, by: str, offset: float) -> Overlay:
-    """For a cause that the search found without the fit."""
-    hypothesis, found = cause.verdict.hypothesis, cause.verdict.positions or PositionFit(False)
-    reading = question.reading(hypothesis, found.sign)
-    pairs = _paired(reading, by, offset)
-    wxyz, positions = pairs.reference.wxyz, found.scale * pairs.reference.positions
+def _a_onto_b(a: Poses, hypothesis: Hypothesis, found: PositionFit) -> Poses:
+    wxyz, positions = a.wxyz, found.scale * a.positions
     if world := hypothesis.world:
         wxyz = batch.multiply(world.to_wxyz(), wxyz)
         positions = positions if hypothesis.swapped else batch.apply(world.to_wxyz(), positions)
     wxyz = batch.multiply(wxyz, hypothesis.body.to_wxyz()) if hypothesis.body else wxyz
     if found.turned:
         positions = batch.apply(wxyz if found.turned > 0 else batch.inverse(wxyz), positions)
-    return _overlay(reading, pairs, Poses(wxyz, positions + (found.shift or 0.0)))
+    return Poses(wxyz, positions + (found.shift or 0.0))
+
+
+def _b_onto_a(b: Poses, hypothesis: Hypothesis, found: PositionFit) -> Poses:
+    wxyz, positions = b.wxyz, b.positions - (found.shift or 0.0)
+    if found.turned:
+        positions = batch.apply(batch.inverse(wxyz) if found.turned > 0 else wxyz, positions)
+    wxyz = batch.multiply(wxyz, hypothesis.body.inverse().to_wxyz()) if hypothesis.body else wxyz
+    if world := hypothesis.world:
+        wxyz = batch.multiply(world.inverse().to_wxyz(), wxyz)
+        positions = positions if hypothesis.swapped else batch.apply(world.inverse().to_wxyz(), positions)
+    return Poses(wxyz, positions / found.scale)
+
+
+def _after_cause(question: _Question, cause: Cause, by: str, offset: float, wanted: Wanted) -> Overlay:
+    """For a cause that the search found without the fit."""
+    hypothesis, found = cause.verdict.hypothesis, cause.verdict.positions or PositionFit(False)
+    reading = question.reading(hypothesis, found.sign)
+    pairs = _paired(reading, by, offset)
+    if wanted == "a":
+        return _overlay(reading, pairs, wanted, _b_onto_a(pairs.estimate, hypothesis, found))
+    return _overlay(reading, pairs, wanted, _a_onto_b(pairs.reference, hypothesis, found))
 
 
 def _with_time_offset(cause: Cause, offset: float) -> Cause:
@@ -232,9 +260,10 @@ def explain_tracks(
         result = _fitted(question, result, *best)
     else:
         causes = tuple(_with_time_offset(cause, offset) if offset else cause for cause in result.causes)
-        after = _after_cause(question, causes[0], pairs.by, offset) if causes else None
+        after = _after_cause(question, causes[0], pairs.by, offset, wanted) if causes else None
         if best:
-            poor = tell.poor_fit(best[1], question.conventions[1].unit, scale=1 / best[1].model.scale)
+            scale = 1 / best[1].model.scale if wanted == "b" else 1.0
+            poor = tell.poor_fit(best[1], question.conventions[1].unit, scale)
             result = replace(result, ambiguous=True, advice=_POOR, findings=(poor, *result.findings))
         result = replace(
             result, causes=causes, findings=(*result.findings, *_without_a_fit(result)), after=after
@@ -244,7 +273,7 @@ def explain_tracks(
         for name, file in (("A", a), ("B", b))
         for each in reading_findings(name, file, ("columns", "time_unit", "angle_unit"))
     )
-    before = _before(question.reading(result.as_given), pairs.by, result.time_offset)
+    before = _before(question.reading(result.as_given), pairs.by, result.time_offset, wanted)
     return replace(
         result, findings=(*frame_findings(a, b, ("A", "B")), *result.findings, *read), before=before
     )

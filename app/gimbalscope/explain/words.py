@@ -1,6 +1,7 @@
 """A cause in plain words."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from gimbalscope.core import CONVENTIONS, AxisChange, AxisMap, Convention, Pose, Rotation
@@ -45,6 +46,17 @@ def _listed(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
+def b_from_a(axes: AxisMap, *more: str) -> str:
+    """Such as `B = (−A.z, A.x, −A.y)`."""
+    parts = re.sub("[xyz]", r"A.\g<0>", axis_map_text(axes)[1:-1])
+    return f"B = ({', '.join((parts, *more))})"
+
+
+def _familiarity(route: str, source: Convention, target: Convention) -> int:
+    """Greatest for a change of engine that starts in A's convention and ends in B's."""
+    return 2 * route.startswith(source.name) + route.endswith(target.name)
+
+
 def routes(axes: AxisMap, source: Convention, target: Convention) -> list[str]:
     """The changes of engine that this map is, those that involve the user's own first."""
     families: dict[AxisMap, list[Convention]] = {}
@@ -57,7 +69,7 @@ def routes(axes: AxisMap, source: Convention, target: Convention) -> list[str]:
         if AxisChange.between(start, end).world == axes
     ]
     found += [f"glTF's import into {c.name}" for c in CONVENTIONS.values() if c.from_gltf == axes]
-    return sorted(found, key=lambda route: -(route.startswith(source.name) + route.endswith(target.name)))[:2]
+    return sorted(found, key=lambda route: -_familiarity(route, source, target))[:2]
 
 
 def _same(a: Side, b: Side) -> str:
@@ -110,22 +122,45 @@ def copied(source: Convention, target: Convention) -> str:
     return f"The numbers were copied from {source.name} to {target.name} with no change of axes."
 
 
+def _axis_maps(verdict: Verdict, source: Convention, target: Convention) -> list[AxisMap]:
+    """Rotations fit a map and its negative alike. The one between the user's own engines comes first."""
+    if verdict.positions and verdict.positions.agrees:
+        return [verdict.axes]
+
+    def familiarity(axes: AxisMap) -> int:
+        return max((_familiarity(each, source, target) for each in routes(axes, source, target)), default=-1)
+
+    return sorted((verdict.axes, -verdict.axes), key=familiarity, reverse=True)
+
+
+def as_in_routes(axes: AxisMap, source: Convention, target: Convention) -> str:
+    found = routes(axes, source, target)
+    return f", as in {' or '.join(found)}" if found else ""
+
+
+def headline(kinds: tuple[str, ...], verdict: Verdict, source: Convention, target: Convention) -> str:
+    """The title, and for a change of axes which one."""
+    if "axes" not in kinds:
+        return title(kinds)
+    maps = _axis_maps(verdict, source, target)
+    if verdict.hypothesis.axes != SAME_AXES and SAME_AXES in maps:
+        return f"{title(kinds)}: never converted"
+    return f"{title(kinds)}: {next(iter(routes(maps[0], source, target)), b_from_a(maps[0]))}"
+
+
 def _axes(verdict: Verdict, a: Side, b: Side) -> str:
-    source, target, positions = a.samples.convention, b.samples.convention, verdict.positions
-    total = verdict.axes
-    settled = positions is not None and positions.agrees
-    if verdict.hypothesis.axes != SAME_AXES and SAME_AXES in ((total,) if settled else (total, -total)):
+    source, target = a.samples.convention, b.samples.convention
+    axes, *rivals = maps = _axis_maps(verdict, source, target)
+    if verdict.hypothesis.axes != SAME_AXES and SAME_AXES in maps:
         return copied(source, target)
-    sentence = f"B is in other axes: A's (x, y, z) is B's {axis_map_text(total)}"
-    sentence += (
-        ", as the positions confirm."
-        if settled
-        else f", or {axis_map_text(-total)}; only positions can tell which."
+    sentence = (
+        f"B is in other axes{as_in_routes(axes, source, target)}. "
+        f"For a quaternion (x, y, z, w), {b_from_a(axes.for_axes(), 'A.w')}. For a position, {b_from_a(axes)}"
     )
-    for axes in (total,) if settled else (total, -total):
-        if found := routes(axes, source, target):
-            sentence += f" {'That' if settled else axis_map_text(axes)} is the map of {_listed(found)}."
-    return sentence
+    if not rivals:
+        return f"{sentence}, as the positions confirm."
+    other = f"{b_from_a(rivals[0])}{as_in_routes(rivals[0], source, target)}"
+    return f"{sentence}. It could also be {other}; only positions can tell which."
 
 
 def turn_text(rotation: Rotation) -> str:
@@ -152,7 +187,7 @@ def detail(verdict: Verdict) -> str:
     hypothesis = verdict.hypothesis
     parts = [true_minus(r.layout.product) for r in (hypothesis.a, hypothesis.b) if r.layout]
     if hypothesis.axes != SAME_AXES:
-        parts.append("never converted" if hypothesis.leaves_axes_out else axis_map_text(verdict.axes))
+        parts.append("never converted" if hypothesis.leaves_axes_out else b_from_a(verdict.axes))
     turns = (hypothesis.world,) if hypothesis.swapped else (hypothesis.body, hypothesis.world)
     offsets = (turn_text(turn) for turn in turns if turn)
     is_odd = hypothesis.fitted or hypothesis.free_angles

@@ -1,7 +1,6 @@
 """The lines of text over the picture of a run."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -32,8 +31,7 @@ def _value_in_words(value: Shown, convention: Convention) -> list[str]:
     """Engines list their angles in different orders, so each angle has its name."""
     if not value.rotation:
         return [f"{value.type}  {value.text(convention)}".removesuffix(f"  {value.type}")]
-    angles = replace(value, position=None).text(convention).strip("()°").split(", ")
-    named = "  ".join(f"{name} {angle}°" for name, angle in zip(convention.euler.fields, angles, strict=True))
+    named = "  ".join(f"{name} {angle}°" for name, angle in value.angles(convention).items())
     place = value.position if value.position and any(value.position) else None
     return [f"{value.type}  {named}", *([f"at {bracketed(place, 2)} {convention.unit}"] if place else [])]
 

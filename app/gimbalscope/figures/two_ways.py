@@ -61,12 +61,17 @@ def _pane(canvas: Canvas, turn: Turn, share: float) -> Sketch:
     return world
 
 
-def _matrix_pane(canvas: Canvas, turn: Turn, share: float) -> Sketch:
+def _matrix_pane(canvas: Canvas, turn: Turn, share: float, faded: float = 0.0) -> Sketch:
+    """The columns are `faded` as their scaled copies take over."""
     world = _pane(canvas, turn, share)
     world.heading("Matrix", "9 numbers: where the axes go")
     for index, column in enumerate(turn.rotation(share).to_matrix().T):
         colour, letter = world.palette.axes[index], AXIS_LETTERS[index]
-        world.arrow(_ORIGIN, column, colour, 2.5, 0.12)
+        if faded < 0.5:
+            world.arrow(_ORIGIN, column, colour, 2.5, 0.12)
+        else:
+            colour = mix(colour, world.palette.canvas, 0.3)
+            world.dashes(_ORIGIN, column, colour, 1.2)
         _name(world, column, f"column {letter}" if share == 1 else letter, colour)
     return world
 
@@ -104,13 +109,14 @@ def _draw_angle(world: Sketch, turn: Turn, share: float) -> None:
 
 def matrix_figure(canvas: Canvas, turn: Turn, working: TwoWays, time: float) -> Figure:
     turned, scaled, added = _shares(time)
-    world, palette = _matrix_pane(canvas, turn, turned), canvas.palette
+    world, palette = _matrix_pane(canvas, turn, turned, scaled), canvas.palette
     front, terms = world.in_front(), working.weighted_columns
     if added:
         front.arrow(_ORIGIN, np.multiply(working.by_matrix, added), palette.probe, 4.5, 0.17)
     if added == 1:
         _name(world, np.array(working.by_matrix), "R·v", palette.probe)
-    _draw_vector(world, canvas, np.array(working.vector))
+    if scaled:
+        _draw_vector(world, canvas, np.array(working.vector))
     tails = (np.cumsum(terms, axis=0) - terms) * added
     for index, (tail, term) in enumerate(zip(tails, terms * scaled, strict=True)):
         if term.any():
@@ -134,7 +140,7 @@ def quaternion_figure(canvas: Canvas, turn: Turn, working: TwoWays, time: float)
         if not share:
             break
         path = path_of_products(turn.axis, angle, working.vector, step + np.linspace(0, share, 25))
-        front.fan([_ORIGIN, *path], colour, 0.22)
+        front.fan([_ORIGIN, *path], colour, 0.1 if step == 0 and halves[1] else 0.22)
         front.curved_arrow(path, colour, 2.5, 0.07)
         if step == 0 and halves[1]:
             front.dashes(_ORIGIN, path[-1], colour, 2)
@@ -144,7 +150,8 @@ def quaternion_figure(canvas: Canvas, turn: Turn, working: TwoWays, time: float)
                 _name(world, path[-1], name, colour)
         if share == 1:
             world.label(path[12], "θ/2", colour, away_from=centre, bold=True, gap=4, size=13)
-    _draw_vector(world, canvas, vector)
+    if halves[0]:
+        _draw_vector(world, canvas, vector)
     return world.figure
 
 

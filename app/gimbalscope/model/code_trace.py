@@ -377,7 +377,7 @@ class Trace:
                 if after.scale and before.scale != after.scale:
                     return f"scale {bracketed(after.scale, 2)}"
             after = replace(after, position=None)
-        return after.text(self.convention, 2 if after.rotation or after.vector else 3)
+        return after.text(self.convention, 2 if after.rotation or after.vector else 3, briefly=True)
 
     def expression_at(self, start: int, end: int) -> Node | None:
         """The smallest that holds these characters. A function's name stands for its call."""

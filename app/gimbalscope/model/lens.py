@@ -269,6 +269,8 @@ def set_window(document: Document, **fields: Any) -> Document:
 
 def paste_lens(document: Document, reading: LensReading) -> Document:
     """A matrix brings its aspect ratio, which the viewport's width follows if it has the window to itself."""
+    if reading.size_is_stated and reading.size:
+        document = set_viewport(document, (0, 0, *reading.size))
     lens, image = shown_lens(document), reading.image
     x, y, width, height = lens.viewport
     if pinhole := reading.pinhole if reading.kind == "pinhole" else None:
@@ -308,7 +310,9 @@ def pasting_notes(before: Document, after: Document, reading: LensReading) -> It
     if reading.fisheye and after.convention != before.convention:
         yield f"The convention is now OpenCV, since {before.shown.name} cannot hold a fisheye."
     elif lens.viewport != shown_lens(before).viewport:
-        yield f"The viewport is now {width:g} × {height:g}, to have its aspect."
+        is_as_stated = reading.size_is_stated and reading.size == (width, height)
+        why = "as the text says" if is_as_stated else "to have its aspect"
+        yield f"The viewport is now {width:g} × {height:g}, {why}."
     elif reading.kind != "pinhole" and image and not math.isclose(image.aspect, width / height, rel_tol=1e-3):
         yield f"This viewport's aspect is {width / height:.4g}, so only the vertical extent was kept."
     if reading.decoded and reading.decoded.far is None and not after.shown.camera.infinite_far:

@@ -1,6 +1,7 @@
 """Edits and derived values of the Motion workspace."""
 
 import math
+from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import Any, Literal, TypeAlias
 
@@ -72,11 +73,27 @@ def key_path(document: Document) -> KeyPath:
     )
 
 
+def _wraps(path: KeyPath, index: int) -> Iterator[Finding]:
+    """Angles that Euler lerp takes the long way round, from this key to the next."""
+    for name, *ends in zip(path.layout.fields, *path.fields[index : index + 2], strict=True):
+        start, end = (round(math.degrees(each), 3) + 0.0 for each in ends)
+        if abs(end - start) > 180.001:
+            short = round(math.remainder(end - start, 360), 3)
+            message = (
+                f"From {letter(index)} to {letter(index + 1)}, {name} wraps from {start:g}° to {end:g}°. "
+                f"Euler lerp turns it by {abs(end - start):g}°, where {abs(short):g}° would do. "
+                f"Blend towards {start + short:g}° instead, or use slerp."
+            )
+            yield Finding("angle-wrap", message, end - start)
+
+
 def key_findings(document: Document, path: KeyPath) -> list[Finding]:
-    found, methods = [], document.motion.methods
+    found, methods = list[Finding](), document.motion.methods
     for index, (a, b) in enumerate(zip(path.keys, path.keys[1:], strict=False)):
         dot, degrees = a.to_quaternion().dot(b.to_quaternion()), math.degrees(a.angle_to(b))
         pair = f"{letter(index)} and {letter(index + 1)}"
+        if "euler" in methods:
+            found += _wraps(path, index)
         if degrees > 179.99:
             found.append(
                 Finding(
@@ -88,7 +105,7 @@ def key_findings(document: Document, path: KeyPath) -> list[Finding]:
             message = (
                 f"The dot product of {pair} is {dot:.3f}: {degrees:.1f}° the short way, "
                 f"{360 - degrees:.1f}° the long way. "
-                "A blend that does not negate one of them goes the long way."
+                "A quaternion blend that does not negate one of them goes the long way."
             )
             found.append(Finding("negative-dot", message, dot))
     if "unclamped" in methods:

@@ -14,8 +14,9 @@ from gimbalscope.model.examples import guided_path
 _MOST_WORDS, _GLOSSARY = 12, "glossary.md"
 _FILLER = """a all an and are as at be by can do does for from get goes has how i in into is it its keeps me
 my of on or so that the this to too what when why with"""
-_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|(?<!s)s|e|y)$")
+_ENDING = re.compile(r"(?<=\w{3})(ing|ied|ies|ed|es|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"([^\W\d])\1$")
+_COMPOUND = re.compile(r"(hand)[- ](eye)")  # one term, which has nothing to do with a hand
 _IN_TITLE, _IN_OTHER_WORDS, _IN_TEXT = 3.0, 2.5, 0.7
 _AS_PREFIX, _AS_TYPO = 0.7, 0.6
 _WEAKEST = 0.15  # as a share of the best score; below it, one common word matched by chance
@@ -41,7 +42,7 @@ _FILLER_STEMS = frozenset(map(_stem, _FILLER.split()))
 
 
 def _words(text: str) -> list[str]:
-    return list(map(_stem, re.findall(r"[^\W_]+", text.lower())))
+    return list(map(_stem, re.findall(r"[^\W_]+", _COMPOUND.sub(r"\1\2", text.lower()))))
 
 
 def _glossary_terms() -> str:

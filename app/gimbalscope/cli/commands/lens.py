@@ -14,7 +14,9 @@ def configure(parser: Parser) -> None:
         help="a 4x4 projection matrix, K, fx,fy,cx,cy, a labelled focal length, or a calibration file; "
         "- is standard input",
     )
-    parser.add_argument("--size", metavar="WxH", help="the image's, in pixels; default: a calibration's own")
+    parser.add_argument(
+        "--size", metavar="WxH", help="the image's, in pixels; default: the one that the text gives"
+    )
     parser.add_argument("--camera", metavar="NAME", help="which of a calibration's; default: the first")
     parser.add_argument("--json", action="store_true")
 

@@ -48,6 +48,7 @@ from gimbalscope.formats.lenses.camera_text import (
     read_pixel,
     read_viewport,
 )
+from gimbalscope.formats.lenses.image_size import split_size
 from gimbalscope.formats.lenses.lens_text import calibrated_reading
 from gimbalscope.formats.lenses.matrix_text import read_matrix
 from gimbalscope.formats.text.reader import read_numbers
@@ -119,7 +120,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--viewport",
         metavar="WxH|X,Y,W,H",
-        help="in physical pixels; default: a calibration's size, or 1920x1080",
+        help="in physical pixels; default: the size that the lens gives, or 1920x1080",
     )
     parser.add_argument("--scale-factor", type=float, metavar="S", help="the display's; default: 1")
     parser.add_argument("--got", metavar="X,Y", help="the pixel that you got, to be told why")
@@ -186,12 +187,9 @@ def _camera(arguments: Namespace) -> tuple[Camera, DecodedLens | None, list[Find
     scale_factor = 1.0 if arguments.scale_factor is None else arguments.scale_factor
     viewport = read_viewport(arguments.viewport or "1920x1080", scale_factor)
     lens = None if arguments.lens is None else lens_argument(arguments.lens, arguments.camera)
-    if (
-        isinstance(lens, Calibration)
-        and not arguments.viewport
-        and (size := lens.lens_named(arguments.camera).size)
-    ):
-        viewport = Viewport(0, 0, *size, scale_factor)
+    if lens and not arguments.viewport:
+        size = split_size(lens)[0] if isinstance(lens, str) else lens.lens_named(arguments.camera).size
+        viewport = Viewport(0, 0, *size, scale_factor) if size else viewport
     near = DEFAULT_NEAR if arguments.near is None else arguments.near
     far = DEFAULT_FAR if arguments.far is None else arguments.far
     if far == math.inf:

@@ -223,6 +223,14 @@ def _rounded(size: float) -> str:
     return f"{significant(size, 3):g}"
 
 
+def _size_ratio(truth: Poses, moved: Poses) -> float:
+    """As the sim3 alignment finds it, unless wild positions or a poor match would mislead that."""
+    ours, theirs = (each.positions - each.positions.mean(axis=0) for each in (truth, moved))
+    shared = float((ours * batch.apply(best_rotation(ours.T @ theirs), theirs)).sum())
+    fitted, rough = float((theirs**2).sum()) / shared if shared else 0.0, moved.radius / truth.radius
+    return fitted if abs(fitted / rough - 1) < 0.1 else rough
+
+
 def _about_size(ratio: float, align: str) -> Finding:
     message = f"The estimate's path is {_rounded(ratio)} times the size of the reference's."
     for unit, factor in (("centimetres", 100), ("millimetres", 1000)):
@@ -263,7 +271,7 @@ def about_errors(align: str, truth: Poses, moved: Poses, *, scaled: bool) -> Ite
     # A path that is no larger than its steps is only noise.
     travels = all(each.radius > 2 * np.median(each[1:].apart(each[:-1])[:, 1]) for each in (truth, moved))
     if travels and not scaled:
-        ratio = moved.radius / truth.radius
+        ratio = _size_ratio(truth, moved)
         is_off = abs(ratio - 1) > 0.05 and abs(moved.radius - truth.radius) > distance / 2
         if is_off and ((finding := _about_size(ratio, align)).kind != "scale" or align != "none"):
             yield finding

@@ -38,8 +38,9 @@ def flat_pair(diagram: Diagram, a: Vec2, b: Vec2) -> None:
         diagram.line([(0, 0), foot], palette.text, 9, 0.28)
         diagram.label(foot, "projection", palette.text, b, gap=8)
         for side, name in ((1, "left of a"), (-1, "right of a")):
-            at = (side * np.array([-a[1], a[0]]) * 0.12 - first * 0.25) * max(pair.lengths) / pair.lengths[0]
-            diagram.label(at, name, side_colour(palette, side), None)
+            on_line = -0.25 * max(pair.lengths) * heading
+            across = side * np.array([-heading[1], heading[0]]) * max(pair.lengths)
+            diagram.label(on_line + 0.03 * across, name, side_colour(palette, side), on_line - across)
     if pair.angle is not None:
         sweep = math.copysign(pair.angle, pair.cross[2])
         diagram.sector(0.28 * min(pair.lengths), math.atan2(a[1], a[0]), sweep, palette.text, "θ")

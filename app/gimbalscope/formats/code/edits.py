@@ -19,6 +19,7 @@ _CONVERTS = re.compile(r"(?i)\w*(?:deg\w*?(?:2|to)_?rad|rad\w*?(?:2|to)_?deg|rad
 _KINDS = {
     "discarded": (0.5, "the call gives a new value, which must be kept"),
     "units": (0.9, "this angle is in the other unit, degrees against radians, wherever it is used"),
+    "forward": (0.95, "it faced directly away, because forward is the other way along Z"),
     "unit": (1.0, "the angle was in the other unit, degrees against radians"),
     "product": (
         1.0,
@@ -36,6 +37,7 @@ _KINDS = {
     "arguments": (1.5, "these two were given in each other's place"),
     "length": (1.5, "this call expects vectors of length one"),
     "path": (1.5, "the two take different paths between the rotations"),
+    "away": (1.55, "the direction did lead to the target; reversed, it turns the other end to the target"),
     "sign": (1.6, "it went in the opposite direction"),
     "sequence": (1.7, "the result depends on which of these comes first"),
     "axis": (1.9, "it used another axis than was meant"),
@@ -228,6 +230,49 @@ class Editor:
                     tuple(Change(a.start, a.end, self.source(b)) for a, b in zip(parts, order, strict=True)),
                 )
 
+    @property
+    def _forward_is_minus_z(self) -> bool:
+        return self.run.convention.axes.apply((0, 0, -1))[2] > 0
+
+    def _heading_reversed(self, arguments: Sequence[Node]) -> Iterator[Edit]:
+        """atan2(x, z) turns +Z to a direction, and atan2(−x, −z) turns −Z to it."""
+        spelt = [self.source(each).strip("()") for each in arguments]
+        found = re.fullmatch(r"(?i)(-?)([\w.]+)\.x \1\2\.z", " ".join(spelt))
+        if not found or bool(found[1]) == self._forward_is_minus_z:
+            return
+        old, new = ("−Z", "+Z") if found[1] else ("+Z", "−Z")
+        texts = [each[1:] if found[1] else f"-{each}" for each in spelt]
+        if self.run.interpreter.grammar == "rust" and not found[1]:  # where the first is a method's owner
+            texts[0] = f"({texts[0]})"
+        yield Edit(
+            "forward",
+            tuple(Change(each.start, each.end, text) for each, text in zip(arguments, texts, strict=True)),
+            f"Forward is {new} in {self.run.convention.name}, and this angle turned {old} to the direction.",
+        )
+
+    def _subtraction_reversed(self, left: Node, right: Node) -> Edit:
+        """A place minus the moved object's own already leads from the object, so the slip is elsewhere."""
+        owners = [
+            "self",
+            "this",
+            "transform",
+            *(self.run.name_of(each.name) for each in self.run.world.moved),
+        ]
+        owner = rf"(?:{'|'.join(map(re.escape, owners))}|global_transform)(?:\.|->)"
+        own = rf"(?:{owner})*{SPELLINGS['position']}"
+        is_own = [
+            re.fullmatch(own, self.source(each)) and "target" not in self.source(each).lower()
+            for each in (left, right)
+        ]
+        if is_own[0] or not is_own[1]:
+            return self._swap("subtraction", left, right, tightly=left.word in "+-")
+        edit = self._swap("away", left, right, tightly=left.word in "+-")
+        if not self._forward_is_minus_z:
+            return edit
+        return edit._replace(
+            why=f"Forward is −Z in {self.run.convention.name}, so +Z must point away from the target."
+        )
+
     def _of_call(self, node: Node) -> Iterator[Edit]:
         callee, *given = node.parts
         given = [each for each in given if each.kind != "keyword"]
@@ -242,6 +287,8 @@ class Editor:
             if not changes_itself and roles[0] in _TURNS:
                 yield from self._of_value(callee.parts[0], roles[0])
         typed = list(zip(given, roles[len(roles) - len(given) :], strict=False))
+        if callee.word.lower().endswith(("atan2", "arctan2")):
+            yield from self._heading_reversed(given if given[1:] else [*callee.parts, *given])
         if _INVERTS.fullmatch(callee.word) and (inner := next(iter((*given, *callee.parts)), None)):
             yield self._replace("inverse", node, self.tight(inner))
         for (a, first), (b, second) in combinations(typed[:6], 2):
@@ -281,7 +328,7 @@ class Editor:
             for each, role in zip(node.parts, site.roles, strict=True):
                 yield from self._of_value(each, role) if role in (*_TURNS, "V") else ()
         elif node.word == "-":
-            yield self._swap("subtraction", left, right, tightly=left.word in "+-")
+            yield self._subtraction_reversed(left, right)
         # The sum of two places fits only while one of them is the origin.
         are_places = all(re.search(f"{SPELLINGS['position']}$", self.source(each)) for each in node.parts)
         if node.word == "+" or (node.word == "-" and not are_places):

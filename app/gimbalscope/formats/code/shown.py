@@ -15,6 +15,7 @@ from gimbalscope.formats.display.numbers import bracketed, trimmed
 from gimbalscope.formats.display.report import quaternion_json
 
 _LARGEST = 1e30
+_LONGEST_BRIEF = 20  # in characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +49,33 @@ class Shown:
         }
         return {"type": self.type} | {name: part for name, part in parts.items() if part is not None}
 
-    def text(self, convention: Convention, decimals: int = 3) -> str:
-        """A rotation as the engine's Euler angles in degrees, which are easier to judge than its parts."""
+    def angles(self, convention: Convention, decimals: int = 2) -> dict[str, str]:
+        """The engine's Euler angles in degrees, by name."""
+        assert self.rotation
+        layout = convention.euler
+        rounded = (round(math.degrees(each), decimals) for each in layout.from_rotation(self.rotation))
+        return {
+            name: trimmed(0 if each == 360 else each, decimals)
+            for name, each in zip(layout.fields, rounded, strict=True)
+        }
+
+    def text(self, convention: Convention, decimals: int = 3, *, briefly: bool = False) -> str:
+        """A rotation as the engine's Euler angles in degrees, which are easier to judge than its parts.
+
+        Angles that are not in x, y, z order are named. Of those, `briefly` leaves out the zeros, or else
+        shortens the names as Unreal does: P=10 Y=20 R=30.
+        """
         if self.is_nan:
             return "NaN"
         if self.rotation:
-            angles = (
-                round(math.degrees(each), decimals - 1)
-                for each in convention.euler.from_rotation(self.rotation)
-            )
-            text = bracketed((0 if each == 360 else each for each in angles), decimals - 1) + "°"
+            angles = self.angles(convention, decimals - 1)
+            if [*map(convention.euler.axis_of, range(3))] == [0, 1, 2]:
+                text = f"({', '.join(angles.values())})°"
+            else:
+                named = [f"{name} {angle}°" for name, angle in angles.items() if angle != "0" or not briefly]
+                text = (" " if briefly else ", ").join(named) or "no turn"
+                if briefly and len(text) > _LONGEST_BRIEF:
+                    text = " ".join(f"{name[0].upper()}={angle}" for name, angle in angles.items())
             return (
                 f"{text} at {bracketed(self.position, decimals - 1)}"
                 if self.position and any(self.position)

@@ -23,6 +23,7 @@ from gimbalscope.core.cameras.lens_decoding import DecodedLens
 from gimbalscope.core.cameras.projection import Pair
 from gimbalscope.core.vectors import Vec3, require_finite
 from gimbalscope.formats.lenses.camera_matrices import MatrixReading, read_projection
+from gimbalscope.formats.lenses.image_size import split_size
 from gimbalscope.formats.lenses.intrinsics_checks import doubts_about
 from gimbalscope.formats.lenses.lens_reading import LensReading
 from gimbalscope.formats.lenses.lens_text import decode_lens, is_labelled
@@ -83,7 +84,10 @@ def lens_of(reading: MatrixReading, viewport: Viewport, far: float) -> GivenLens
 
 def pinhole_of(reading: LensReading, near: float, far: float) -> GivenLens:
     """Of a reading that was given an image size."""
-    assert reading.pinhole is not None
+    if reading.pinhole is None:
+        raise Refused(
+            "lens", "Give an orthographic matrix without an image size, and the size as the viewport."
+        )
     findings = [each for each in reading.findings if each.kind != "distortion"]  # no angle is reported here
     return GivenLens(replace(reading.pinhole, near=near, far=far), findings)
 
@@ -96,7 +100,7 @@ def read_lens(text: str, convention: Convention, viewport: Viewport, near: float
         if refusal.kind != "unreadable":
             raise
         size = viewport.width, viewport.height
-        if is_labelled(text):
+        if is_labelled(text) or split_size(text)[0]:
             return pinhole_of(decode_lens(text, size)[0], near, far)
         numbers = read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)")
         if len(numbers) == 16:

@@ -35,6 +35,7 @@ class LensReading:
     size: Size | None = None  # of the image that K was read for
     sensor_mm: float | None = None  # the sensor's width, where the text gives millimetres
     calibrated: CalibratedLens | None = None
+    size_is_stated: bool = False  # by the text itself
 
     @property
     def pinhole(self) -> Pinhole | None:
@@ -77,6 +78,7 @@ class LensReading:
 
     def to_json(self, size: Size | None = None) -> dict[str, Any]:
         image, lens, fov = self.image, self.decoded, self.fov_deg or (None, None)
+        size = size or self.size
         aspect = size[0] / size[1] if size and self.kind == "pinhole" else image and image.aspect
         result: dict[str, Any] = {
             "kind": self.kind,
@@ -106,6 +108,8 @@ class LensReading:
         if given := self.calibrated:
             width, height = map(round, self.size) if self.size else (None, None)
             result |= {"name": given.name, "model": given.model, "width": width, "height": height}
+        elif self.size_is_stated and size and self.kind != "orthographic":
+            result |= {"width": round(size[0]), "height": round(size[1])}
         if self.sensor_mm and image:
             result |= {"focal_mm": image.focal_length(self.sensor_mm), "sensor_mm": self.sensor_mm}
         if self.kind == "pinhole":
@@ -124,7 +128,7 @@ class LensReading:
             rows.append(("Focal length", f"{focal:.4g} mm on {sensor:.4g} × {height:.4g} mm"))
         elif image and self.kind == "orthographic":
             rows.append(("Extent", f"{2 / image.gain_x:.6g} × {2 / image.gain_y:.6g}"))
-        if self.calibrated and self.size:
+        if (self.calibrated or self.size_is_stated) and self.size:
             rows.append(("Image", f"{self.size[0]:g}×{self.size[1]:g}"))
         if image:
             rows.append(("Aspect", f"{image.aspect:.5g}"))

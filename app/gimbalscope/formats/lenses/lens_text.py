@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gimbalscope.formats.display.numbers import bracketed, some_of
 from gimbalscope.formats.lenses.calibration.lens_models import unknown_model
 from gimbalscope.formats.lenses.calibration.rig import Calibration, Size
 from gimbalscope.formats.lenses.focal_text import read_focal
+from gimbalscope.formats.lenses.image_size import split_size, unused_numbers
 from gimbalscope.formats.lenses.intrinsics_checks import doubts_about, skew_finding
 from gimbalscope.formats.lenses.lens_reading import LensReading, direction_text
 from gimbalscope.formats.text.reader import read_numbers
@@ -22,6 +24,8 @@ from gimbalscope.formats.text.reader import read_numbers
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\d.]|,\d+(?![\d.]*\s*[:=]))"
 _ABOUT_LENSES = ("assumed-model", "no-distortion", "cropped", "several", "rectified", "unused")
 _OTHER_MODELS = r"(?i)\b(?:omni|eucm|double.sphere|mei|scaramuzza|inverse.brown.conrady)\b"
+_DISTORTION = "D|distortion_coefficients|dist_?coeffs|distortion|dist|coeffs"
+_DISTORTION_COUNTS = (4, 5, 8, 12, 14)
 _INTRINSICS = {"fx": "f_?x|fl_x", "fy": "f_?y|fl_y", "cx": "c_?x|ppx", "cy": "c_?y|ppy"}
 
 
@@ -30,17 +34,28 @@ def _is_fisheye(text: str) -> bool:
     return bool(re.search(r"(?i)(?:fisheye|equidistant|kannala)\w*+(?![\"']?\s*[:=>]\s*(?:0|false)\b)", text))
 
 
-def _labelled(text: str) -> list[float] | None:
+class _Labelled(NamedTuple):
+    numbers: list[float]  # K, then any distortion
+    findings: list[Finding]
+
+
+def _labelled(text: str) -> _Labelled | None:
     """K and any distortion, from text that names them: fx=…, or ROS's and OpenCV's K and D."""
     text = text[:20_000]
+    used: list[tuple[int, int]] = []
+
+    def search(pattern: str) -> re.Match[str] | None:
+        if found := re.search(pattern, text):
+            used.append(found.span())
+        return found
 
     def named(names: str) -> float | None:
-        found = re.search(rf"(?i)(?<![a-z])(?:{names})[\"']?\s*[:=]\s*({_NUMBER})", text)
+        found = search(rf"(?i)(?<![a-z])(?:{names})(?:[\"']?\s*[:=]\s*|[ \t]+)({_NUMBER})")
         return float(found[1]) if found else None
 
     def listed(names: str, counts: tuple[int, ...]) -> list[float]:
-        found = re.search(
-            rf"(?i)(?<!\w)(?:{names})[\"']?\s*[:=](?:[^\[]{{0,99}}?data[\"']?:)?\s*(\[[^a-df-z]*\])", text
+        found = search(
+            rf"(?i)(?<!\w)(?:{names})[\"']?\s*[:=](?:[^\[]{{0,99}}?data[\"']?:)?\s*(\[[^a-df-z]*\])"
         )
         return read_numbers(found[1], counts, names.partition("|")[0]) if found else []
 
@@ -53,19 +68,27 @@ def _labelled(text: str) -> list[float] | None:
         fx, fy, cx, cy = (part or 0.0 for part in parts.values())
         names = FISHEYE_NAMES if _is_fisheye(text) else STANDARD_NAMES[:12]
         distortion = [named(name) or 0.0 for name in names]
+        if not any(distortion):
+            distortion = listed(_DISTORTION, _DISTORTION_COUNTS) or distortion
         if _is_fisheye(text) and (named("p1") or named("p2")):
             raise Refused("lens", "A fisheye lens with p1 or p2 is not supported: cv::fisheye has k1 to k4.")
         distortion = distortion if any(distortion[8:]) else distortion[:8]
-        k = [fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
+        k = [fx, named("skew") or 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
     elif k := listed("K|camera_matrix", (9,)):
-        distortion = listed("D|distortion_coefficients|dist_coeffs", (4, 5, 8, 12, 14))
+        used[:-1] = []  # a lone fx beside K is not what was read
+        distortion = listed(_DISTORTION, _DISTORTION_COUNTS)
     else:
         return None
     if found := re.search(_OTHER_MODELS, text):
         raise Refused("lens", str(unknown_model("this lens", found[0])))
     if _is_fisheye(text) and not any(distortion[4:]):
-        return k + distortion[:4]
-    return k + (distortion if any(distortion[5:]) else distortion[:5] if any(distortion) else [])
+        distortion = distortion[:4]
+    elif not any(distortion[5:]):
+        distortion = distortion[:5] if any(distortion) else []
+    rest = text
+    for start, end in used:
+        rest = rest[:start] + "," * (end - start) + rest[end:]
+    return _Labelled(k + distortion, unused_numbers(rest))
 
 
 def names_intrinsics(text: str) -> bool:
@@ -82,6 +105,7 @@ def reads_as_lens(text: str) -> bool:
     """Whether a text that might also be a pose is better taken for a lens."""
     if is_labelled(text):
         return True
+    text = split_size(text)[1]
     numbers = read_numbers(text, (4, 9, 13, 14, 16), "matrix")
     if len(numbers) == 4:
         return min(numbers) > 10 and not re.search("[a-df-zA-DF-Z]", text)
@@ -95,10 +119,26 @@ def reads_as_lens(text: str) -> bool:
 
 
 def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False) -> list[LensReading]:
-    """Every reading that fits, the likeliest first. `size` is the image's, in pixels.
+    """Every reading that fits, the likeliest first. `size` is the image's in pixels, by default the text's.
 
-    With `fit_aspect`, a projection matrix is not held to that size's aspect ratio.
+    With `fit_aspect`, a projection matrix is not held to that size's aspect ratio, and a size that the text
+    states comes first.
     """
+    stated, text = split_size(text)
+    if stated is None:
+        return _decode(text, size, fit_aspect=fit_aspect)
+    size = size if size and not fit_aspect else stated
+    message = (
+        f"The text gives the image as {stated[0]:g}×{stated[1]:g}, but {size[0]:g}×{size[1]:g} was used."
+    )
+    differs = [Finding("image-size", message)] if size != stated else []
+    return [
+        replace(each, findings=(*differs, *each.findings), size_is_stated=not differs)
+        for each in _decode(text, size, fit_aspect=False)
+    ]
+
+
+def _decode(text: str, size: Size | None, *, fit_aspect: bool) -> list[LensReading]:
     labelled = _labelled(text)
     if not labelled and (focal := read_focal(text, size and size[0] / size[1])):
         form = "a focal length in millimetres" if focal.sensor_mm else "a field of view"
@@ -106,8 +146,9 @@ def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False
             "perspective", form, focal.image, findings=focal.findings, sensor_mm=focal.sensor_mm
         )
         return [reading if fit_aspect else _sized(reading, size)]
-    numbers = labelled or read_numbers(
-        text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)"
+    numbers, unused = labelled or (
+        read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)"),
+        [],
     )
     if len(numbers) == 16:
         readings = [_whole(lens) for lens in decode_projection(np.reshape(numbers, (4, 4)))]
@@ -125,7 +166,7 @@ def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False
         if last == 1 and (cx or cy or fx > 20):
             form = "intrinsic matrix K" + ", transposed" * transposed
             reading = _intrinsic([fx, fy, cx, cy], tuple(numbers[9:]), size, form, fisheye=_is_fisheye(text))
-            return [replace(reading, findings=(*reading.findings, *skew_finding(skew)))]
+            return [replace(reading, findings=(*reading.findings, *skew_finding(skew), *unused))]
         readings = _corner(grid)
     return [_sized(reading, size) for reading in readings] if size and not fit_aspect else readings
 

@@ -15,6 +15,7 @@ from gimbalscope.formats.live.table_rows import TableRows
 from gimbalscope.formats.text.console.channels import Channel, likeliest
 from gimbalscope.formats.text.console.fields import Source
 from gimbalscope.formats.tracks import settling
+from gimbalscope.formats.tracks.text_log import channel_infos
 from gimbalscope.formats.tracks.track_file import (
     BadRow,
     ChannelInfo,
@@ -138,7 +139,7 @@ class Follower:
     def _from_console(self, rows: ConsoleRows, *, is_quiet: bool) -> None:
         if not rows.channels:
             raise Refused("no-poses", "No line holds a rotation.")
-        self.channels = tuple(ChannelInfo(each.name, each.source.kind, each.count) for each in rows.channels)
+        self.channels = channel_infos(rows.channels)
         channel = self._choose(rows.channels)
         self.channel = channel.name
         waits = not is_quiet and rows.awaits_position(channel, self.used("position_channel"))

@@ -14,7 +14,7 @@ from gimbalscope.formats.display.numbers import bracketed, counted, shortened, s
 from gimbalscope.formats.display.report import findings_json, quaternion_json
 from gimbalscope.formats.scenes.report import printable
 from gimbalscope.formats.tracks.settling import reading_name
-from gimbalscope.formats.tracks.track_file import Guess, TrackFile
+from gimbalscope.formats.tracks.track_file import ChannelInfo, Guess, TrackFile
 
 _MOST_LISTED = 40
 TITLES = {
@@ -151,8 +151,12 @@ def track_json(file: TrackFile, engine: Convention | None) -> dict[str, Any]:
         "first": _pose_json(file.track, 0),
         "last": _pose_json(file.track, -1),
         **({"readings": readings} if readings else {}),
-        **({"channels": list(map(asdict, file.channels)), "channel": file.channel} if file.channels else {}),
-        **({"other_topics": list(map(asdict, file.other_series))} if file.other_series else {}),
+        **(
+            {"channels": list(map(_channel_json, file.channels)), "channel": file.channel}
+            if file.channels
+            else {}
+        ),
+        **({"other_topics": list(map(_channel_json, file.other_series))} if file.other_series else {}),
     }
 
 
@@ -216,3 +220,8 @@ def track_facts(file: TrackFile, engine: Convention | None) -> list[tuple[str, s
     ]
     rows += [("Finding", finding.message) for finding in file.findings]
     return [(name, "".join(map(printable, text))) for name, text in rows]
+
+
+def _channel_json(channel: ChannelInfo) -> dict[str, Any]:
+    """Only a console's NaNs are counted, so a count of 0 is left out."""
+    return {key: value for key, value in asdict(channel).items() if value or key != "nan_count"}

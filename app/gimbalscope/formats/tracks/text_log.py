@@ -109,11 +109,11 @@ def unread_findings(passed: int, left_out: int) -> list[Finding]:
 def _named(name: str, channels: Sequence[Channel]) -> Channel:
     if found := next((each for each in channels if each.name == name), None):
         return found
-    raise no_such_channel(name, _infos(channels))
+    raise no_such_channel(name, channel_infos(channels))
 
 
-def _infos(channels: Sequence[Channel]) -> tuple[ChannelInfo, ...]:
-    return tuple(ChannelInfo(each.name, each.source.kind, each.count) for each in channels)
+def channel_infos(channels: Sequence[Channel]) -> tuple[ChannelInfo, ...]:
+    return tuple(ChannelInfo(each.name, each.source.kind, each.count, each.nan_count) for each in channels)
 
 
 def _paired(
@@ -233,7 +233,7 @@ def track_of(channels: Sequence[Channel], engine: Convention | None, request: Re
         findings=(*findings, *times.findings),
         stated=read.stated,
         symptoms=tuple(symptoms),
-        channels=_infos(channels),
+        channels=channel_infos(channels),
         channel=channel.name,
         lines=track.lines,
     )

@@ -100,6 +100,7 @@ class ChannelInfo:
     name: str
     kind: str
     count: int
+    nan_count: int = 0  # known only of a console's channels
 
 
 @dataclass(frozen=True, eq=False)

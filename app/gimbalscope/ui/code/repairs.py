@@ -11,11 +11,13 @@ from gimbalscope.core import Refused
 from gimbalscope.figures.code import outcome_figure
 from gimbalscope.figures.code_framing import HOME
 from gimbalscope.figures.code_moment import Moment, gap_in_words
+from gimbalscope.figures.code_objects import look_of
 from gimbalscope.figures.sketch import Canvas
 from gimbalscope.formats.code.repair import Repair, find_repairs, verdict, wanted_from
 from gimbalscope.formats.code.shown import Shown
 from gimbalscope.model.code_remedies import find_remedies, may_have_remedies
-from gimbalscope.model.code_trace import Trace, repaired
+from gimbalscope.model.code_target import aiming_in, facing
+from gimbalscope.model.code_trace import Trace, repaired, value_text
 from gimbalscope.model.sections.code import CodeSection
 from gimbalscope.ui.code.diff import DiffLabel, changed_lines
 from gimbalscope.ui.code.inputs import ValueField
@@ -60,13 +62,17 @@ class RepairPanel(QWidget):
         self._field = ValueField(store, "Wanted value", self._want)
         self._field.setPlaceholderText("Paste the value that you wanted")
         self.ghost = toggle("Pose a ghost", self._toggle_ghost, "Show what you wanted, in the view")
+        self._face = button(
+            "Face the target", self._face_target, "Want the object's nose to point at the target", "small"
+        )
+        self._face.hide()
         self._verdict, self._list = Text("", "muted", wrap=True), column(spacing=6)
         self._verdict.setAccessibleName("Verdict")
         self.subject = SubjectChooser(store)
         heading = row(
             Text("Wanted for", "probe", bold=True), self.subject, self._field, self.ghost, spacing=8
         )
-        status = row(self._verdict, self.worker, spacing=8)
+        status = row(self._verdict, self._face, self.worker, spacing=8)
         status.setStretch(0, 1)
         self.setLayout(column(heading, status, self._list, spacing=6))
 
@@ -79,6 +85,14 @@ class RepairPanel(QWidget):
         self.worker.wait_for_typing()
         self._store.edit("Set wanted value", partial(self.subject.want, text))
 
+    def _face_target(self) -> None:
+        if (trace := self._trace) and (aiming := aiming_in(trace)):
+            look = look_of(trace, aiming.body, self._store.document.code.nose)
+            text = value_text(Shown("", rotation=facing(trace, aiming, look.own_axes)), trace.convention)
+            self._store.edit(
+                "Face the target", partial(self.subject.want_for, trace.run.name_of(aiming.body), text)
+            )
+
     def _toggle_ghost(self) -> None:
         if self.ghost.isChecked():
             self._store.edit("Pose a ghost", self.subject.for_a_ghost)
@@ -89,6 +103,7 @@ class RepairPanel(QWidget):
         text, is_held = self._store.document.code.wanted, self._store.dragging or not is_current
         self._field.show_text(text)
         self.ghost.setEnabled(bool(trace and can_be_posed(trace.run.outcome)))
+        self._face.setVisible(bool(trace and not text.strip() and aiming_in(trace)))
         if self._asked != (asked := (trace, text, is_held, not text and self.ghost.isChecked())):
             self._asked, self._trace = asked, trace
             self._search(text, is_held=is_held)
@@ -133,7 +148,7 @@ class RepairPanel(QWidget):
         if self.ghost.isChecked():
             self._say(f"Drag the pink ghost to where the code should end{when}. By eye is close enough.")
         else:
-            self._say(f"Show what the code should give{when}, and get the small edits that make it so.")
+            self._say(f"Show what the code should give{when}, and get the edits that make it so.")
 
     def _confirm(self, trace: Trace, applied: _Applied) -> None:
         """No new search: it would offer a constant for the last degrees of a ghost that was posed by hand."""

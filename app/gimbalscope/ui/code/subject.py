@@ -68,6 +68,9 @@ class SubjectChooser(Chooser):
             document = self._set(document, subject)
         return code.change(document, wanted=text)
 
+    def want_for(self, subject: str, text: str, document: Document) -> Document:
+        return code.change(self._set(document, subject), wanted=text)
+
     def for_a_ghost(self, document: Document) -> Document:
         subject = self._next_subject(document)
         if not (self._trace and subject and can_be_posed(self._trace.about(subject).outcome)):

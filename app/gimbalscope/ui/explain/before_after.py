@@ -14,6 +14,7 @@ class BeforeAfter(OverlayViews):
         overlays = {"as given": result.before, "with the fix": result.after} if result else {}
         shown = {name: overlay for name, overlay in overlays.items() if overlay}
         greatest = max((float(overlay.sizes.max()) for overlay in shown.values()), default=0.0)
-        scenes = [OverlayScene(each, ("B", "A"), greatest) if each else None for each in overlays.values()]
+        names = ("A", "B") if result and result.wanted == "a" else ("B", "A")
+        scenes = [OverlayScene(each, names, greatest) if each else None for each in overlays.values()]
         self.show_scenes(scenes or [None, None], absent)
         self.show_errors([Plotted(name, overlay, overlay.errors) for name, overlay in shown.items()])

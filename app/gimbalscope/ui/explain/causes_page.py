@@ -61,8 +61,12 @@ class CausesPage(Page):
         over = f", root mean square over {result.count} pairs" if result.count > 1 else ""
         if not result.causes:
             title = "Nothing fits"
+        elif result.ambiguous:
+            title = "Ambiguous"
+        elif isinstance(result, Explanation):
+            title = words.headline(result.causes[0].kinds, result.causes[0].verdict, *result.conventions)
         else:
-            title = "Ambiguous" if result.ambiguous else words.title(result.causes[0].kinds)
+            title = ": ".join(filter(None, (words.title(result.causes[0].kinds), result.causes[0].detail)))
         text = f"{apart} apart as given{over}. {result.advice}".strip()
         self.verdict.show_message(title, text, "warning" if result.advice else "accent")
 

@@ -16,6 +16,7 @@ class TrackCausesPage(CausesPage):
         super().__init__(store)
         self._question = TrackQuestion(store, "Explaining the tracks", self._show_outcome)
         self._views, self._sheet, self._read_as = BeforeAfter(store), FixSheet(store), hint("")
+        self.wanted.buttons[""].hide()  # the reference is right, unless the user says otherwise
         self.assemble(
             (self.wanted_row, self._read_as),
             (self._views, rule(), self._sheet),
@@ -34,7 +35,7 @@ class TrackCausesPage(CausesPage):
         source, target = (
             document.known.get(link.options.convention) for link in document.explain.tracks or ()
         )
-        self.wanted.show_key(wanted := document.explain.wanted)
+        self.wanted.show_key(wanted := document.explain.wanted or "a")
         self._question.ask(
             (source, target, wanted),
             lambda a, b, progress: explain_tracks(a, b, source, target, wanted, progress),

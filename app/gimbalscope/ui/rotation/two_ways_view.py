@@ -67,11 +67,18 @@ class HalfAngleCard(WorkingCard):
     def __init__(self, store: Store) -> None:
         self._q, self._meaning = Term(store, "q", ("accent",)), between_terms()
         super().__init__("Quaternion step", between_terms("w\nx\ny\nz"), self._q, self._meaning)
-        self.sentence.setText("q holds the axis n, and half of the angle θ.")
 
     def show_working(self, turn: two_ways.Turn, working: TwoWays) -> None:
         half = turn.text(0.5)
         self._q.show_numbers(tuple(working.q))
+        sentence, short = "q holds the axis n, and half of the angle θ.", math.remainder(turn.degrees, 360)
+        if working.q.w < -1e-9:
+            same = turn._replace(degrees=abs(short)).text(1)
+            axis = "−n" if short < 0 else "n"
+            sentence += (
+                f" With w < 0 it goes the long way: {turn.text(1)} about n equals {same} about {axis}."
+            )
+        self.sentence.setText(sentence)
         self._meaning.setText("\n".join([f"= cos {half}", *(f"= sin {half} × n.{part}" for part in "xyz")]))
 
 
@@ -90,11 +97,13 @@ class ProductCard(WorkingCard):
 
     def show_working(self, turn: two_ways.Turn, working: TwoWays) -> None:
         half = turn.text(0.5)
-        self.sentence.setText(
-            f"q turned v by {half}. Its conjugate q* adds the other half."
-            if self._second
-            else f"Multiply by q: v turns halfway, by θ/2 = {half}."
-        )
+        if self._second:
+            sentence = f"q turned v by {half}. Its conjugate q* adds the other half."
+            aside = " It also brings back the part that q moved off the circle, into w."
+        else:
+            sentence = f"Multiply by q: v turns halfway, by θ/2 = {half}."
+            aside = " It leaves its circle, because part of it moves into w."
+        self.sentence.setText(sentence + (aside if abs(working.halfway.w) > 5e-5 else ""))
         first = (working.q, Quaternion(0.0, *working.vector), working.halfway)
         second = (working.halfway, working.q.conjugate(), Quaternion(0.0, *working.by_quaternion))
         for term, parts in zip(self._terms, second if self._second else first, strict=True):

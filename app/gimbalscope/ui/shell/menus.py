@@ -23,6 +23,15 @@ from gimbalscope.ui.widgets import pictures
 from gimbalscope.ui.widgets.workspace import Workspace
 
 _Key = QKeySequence.StandardKey
+# What people come to a workspace for, in the words that they search by.
+_JOBS = {
+    "code": "script debug",
+    "motion": "slerp lerp blend interpolate",
+    "hierarchy": "parent child attach weapon hand socket offset",
+    "camera": "lens intrinsics project",
+    "tracks": "log trajectory plot",
+    "explain": "compare difference disagree trajectories tracks",
+}
 
 
 class Command(NamedTuple):
@@ -113,7 +122,9 @@ def _commands(window: Shell, parent: QWidget) -> dict[str, list[Command | QActio
         ],
         "&View": [
             *(
-                Command(name.capitalize(), partial(window.switch_to, name), f"Ctrl+{number}")
+                Command(
+                    name.capitalize(), partial(window.switch_to, name), f"Ctrl+{number}", _JOBS.get(name, "")
+                )
                 for number, name in enumerate(WORKSPACES, 1)
             ),
             None,

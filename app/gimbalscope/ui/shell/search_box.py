@@ -44,7 +44,16 @@ class SearchBox(QFrame):
         self._commands, entries = dict[str, Callable[[], object]](), help_entries()
         for key, name in shell.store.document.names.items():
             self._commands[key] = partial(shell.set_engine, key)
-            entries.append(Entry("command", key, f"Switch to {name}", "Convention", weight=_COMMAND_WEIGHT))
+            entries.append(
+                Entry(
+                    "command",
+                    key,
+                    f"Switch to {name}",
+                    "Convention",
+                    "convert port change engine axes",
+                    weight=_COMMAND_WEIGHT,
+                )
+            )
         for path, action in _actions(menu_bar):
             key, keys = " > ".join(path), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             self._commands[key] = action.trigger

@@ -42,7 +42,8 @@ def _title(entry: Entry) -> str:
 
 def _channel_title(channel: ChannelInfo) -> str:
     kind = "" if channel.kind == channel.name.lower() else f" · {channel.kind}"
-    return f"{shortened(channel.name, 60)}{kind} · {channel.count:,}"
+    fault = f" · {channel.nan_count:,} NaN" if channel.nan_count else ""
+    return f"{shortened(channel.name, 60)}{kind} · {channel.count:,}{fault}"
 
 
 class TrackList(_List):
@@ -92,7 +93,7 @@ class ChannelList(_List):
             super().keyPressEvent(event)
         self._was_ticked = False
 
-    def show_channels(self, entries: Entries) -> None:
+    def show_channels(self, entries: Entries, fault_colour: str) -> None:
         entry = entries.current
         channels = entry.channels if entry else ()
         self._names = [each.name for each in channels]
@@ -100,6 +101,8 @@ class ChannelList(_List):
         self.blockSignals(True)
         self._show_texts(list(map(_channel_title, channels)), 6)
         for place, name in enumerate(self._names):
+            colour = QColor(fault_colour) if channels[place].nan_count else None
+            self.item(place).setData(Qt.ItemDataRole.ForegroundRole, colour)
             self.item(place).setCheckState(
                 Qt.CheckState.Checked if name in shown else Qt.CheckState.Unchecked
             )

@@ -78,7 +78,7 @@ class Sources(QFrame):
         self._compare.setVisible(bool(entry and not entry.is_live and linked > 1))
         self._status.show_feed(entries.feed)
         self._channels.setVisible(bool(entry and len(entry.channels) > 1))
-        self.channels.show_channels(entries)
+        self.channels.show_channels(entries, self._store.palette.warning)
 
     def _ask_for_a_file(self) -> None:
         if path := ask_what_to_open(self, "Open a Log or Camera Set", "Logs and camera sets", "track"):

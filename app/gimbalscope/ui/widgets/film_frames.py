@@ -10,19 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from gimbalscope.figures.palette import Palette
 from gimbalscope.ui.theme import number_font
-from gimbalscope.ui.widgets.view import Filmed
+from gimbalscope.ui.widgets.view import Filmed, closed_up
 
 _TALLEST = 720  # without the caption
 _LEAST_WIDTH, _LINE, _MARGIN = 480, 20, 10
-
-
-def _closed_up(spans: Sequence[tuple[int, int]], scale: float = 1) -> list[tuple[int, int]]:
-    """Each start and end, with the stretches that no span covers taken out."""
-    covered = np.zeros(max(end for _, end in spans) + 1, int)
-    for start, end in spans:
-        covered[start + 1 : end + 1] = 1
-    places = np.round(np.cumsum(covered) * scale).astype(int).tolist()
-    return [(places[start], places[end]) for start, end in spans]
 
 
 class FilmFrames:
@@ -36,10 +27,10 @@ class FilmFrames:
         left, top = min(box.x() for box in boxes), min(box.y() for box in boxes)
         across = [(box.x() - left, box.x() - left + box.width()) for box in boxes]
         down = [(box.y() - top, box.y() - top + box.height()) for box in boxes]
-        width, height = (max(end for _, end in _closed_up(spans)) for spans in (across, down))
+        width, height = (max(end for _, end in closed_up(spans)) for spans in (across, down))
         scale = min(widest / width, _TALLEST / height, 1)
         self._width, self._height = max(round(width * scale), _LEAST_WIDTH), round(height * scale)
-        across, down = _closed_up(across, self._width / width), _closed_up(down, scale)
+        across, down = closed_up(across, self._width / width), closed_up(down, scale)
         self._cells = [
             QRect(x, y, right - x, bottom - y) for (x, right), (y, bottom) in zip(across, down, strict=True)
         ]

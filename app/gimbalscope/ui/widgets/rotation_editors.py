@@ -226,5 +226,10 @@ class MatrixEditor(QWidget):
     def show_forms(self, forms: Forms) -> None:
         self._forms = forms
         transposed = forms.convention.row_vectors
-        self._note.setText("M·v; the engine's is transposed" if transposed else "for M·v")
+        self._note.setText("rows in the engine, columns here" if transposed else "for M·v")
+        self._note.setToolTip(
+            "Shown for M·v. This engine multiplies v·M, so each column here is a row of its matrix."
+            if transposed
+            else ""
+        )
         self.group.show_values([entry for line in forms.matrix for entry in line])

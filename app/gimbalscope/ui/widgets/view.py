@@ -1,7 +1,9 @@
 """What the window needs of anything that fills its middle, whether OpenGL draws it or not."""
 
+from collections.abc import Sequence
 from typing import cast
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
@@ -34,3 +36,12 @@ class View(Filmed):
 def views_in(parent: QWidget) -> list[View]:
     children: list[object] = list(parent.findChildren(QWidget))
     return [child for child in children if isinstance(child, View)]
+
+
+def closed_up(spans: Sequence[tuple[int, int]], scale: float = 1) -> list[tuple[int, int]]:
+    """Each start and end, with the stretches that no span covers taken out."""
+    covered = np.zeros(max(end for _, end in spans) + 1, int)
+    for start, end in spans:
+        covered[start + 1 : end + 1] = 1
+    places = np.round(np.cumsum(covered) * scale).astype(int).tolist()
+    return [(places[start], places[end]) for start, end in spans]

@@ -26,6 +26,7 @@ class Channel:
     samples: list[Samples] = field(default_factory=list)
     unread: list[int] = field(default_factory=list)  # lines
     count: int = 0
+    nan_count: int = 0  # of the values that were printed with a NaN
     first_line: int = 0
     is_doubtful: bool = True  # it is four numbers, of which nothing yet shows that they are a rotation
     forgotten: int = 0  # of a stream: the values and unread lines that come before those it still holds
@@ -67,6 +68,7 @@ class Channels:
             channel = self._all.setdefault(source, Channel(source))
             channel.samples.append(samples)
             channel.count += len(samples.lines)
+            channel.nan_count += int((samples.is_missing & ~samples.is_garbled).sum())
             channel.is_doubtful = channel.is_doubtful and _is_doubtful(samples)
             channel.first_line = min(channel.first_line or samples.lines[0], samples.lines[0])
         for source, line in batch.unread:
