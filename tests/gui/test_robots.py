@@ -88,7 +88,7 @@ def test_two_bags_are_compared_and_offer_their_tf_trees(user, tmp_path):
     one, other = (driving(kind).write(tmp_path) for kind in ("mcap", "bag"))
     user.drop(one, other)
     assert user.workspace.view == "errors"
-    user.click(f"Show the tf tree of {other.name}")
+    user.click(f"Show the tf tree of {one.name}")
     user.wait_for_files()
     rows = user.find("Nodes").model()
     assert [rows.index(row).data() for row in range(rows.rowCount())] == [

@@ -104,7 +104,8 @@ def landmarks(scene: CameraScene) -> Array:
 
 
 def home_for(scene: CameraScene) -> Orbit:
-    return WORLD_HOME.framing(landmarks(scene)).zoomed(1.15)
+    """A frustum leaves much of the sphere round it empty, and an orthographic camera's box does not."""
+    return WORLD_HOME.framing(landmarks(scene)).zoomed(1.15 if scene.camera.divides else 0.98)
 
 
 def _frustum_planes(camera: Camera, *, near: bool, far: bool) -> Array:

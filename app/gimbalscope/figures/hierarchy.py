@@ -58,8 +58,9 @@ class HierarchyScene:
         return parent @ placed.poses[self.selected].rotation.to_matrix()
 
 
-def landmarks(props: Props) -> Array:
-    own = [index for index, node in enumerate(props.placed.nodes) if not node.is_added_camera] or [0]
+def landmarks(props: Props, *, cameras: bool = True) -> Array:
+    nodes = enumerate(props.placed.nodes)
+    own = [index for index, node in nodes if not node.is_added_camera and (cameras or not node.lens)] or [0]
     origins = props.on_stage(props.placed.world_from_node[own, :3, 3])
     return np.vstack([props.corners, origins]) if props.groups else origins
 
@@ -81,14 +82,19 @@ def home_for(document: Document, props: Props, trails: Sequence[tuple[int, Array
     """An imported model faces the viewer."""
     # A robot's or a rig's frames may have no meshes, and lie outside those that it has.
     is_model = document.scene.asset and document.scene.asset_convention != "ros"
-    shown = props.corners if is_model else landmarks(props)
+    # A scene that was built by hand has a camera far from its few shapes, which would leave them tiny.
+    shown = (
+        props.corners
+        if is_model
+        else landmarks(props, cameras=bool(document.scene.asset) or not props.groups)
+    )
     front = world_change(document, "gltf").world.apply((0, 0, 1))
     right, _, forward = document.shown.axes.apply(front)
     heading = math.degrees(math.atan2(-right, -forward)) if document.scene.asset else 0
     return (
         replace(HOME, heading=HOME.heading + heading)
         .framing(np.vstack([shown, *(props.on_stage(path) for _, path in trails)]))
-        .zoomed(0.85 if len(props.placed.nodes) > 4 else 0.7)
+        .zoomed(0.85 if len(props.placed.nodes) > 3 else 0.7)
     )
 
 
@@ -121,8 +127,10 @@ def _draw_tree(world: Sketch, scene: HierarchyScene) -> None:
     named = shown.tolist() if len(parents) <= _MOST_NAMES else lineage[:4]
     named = [scene.selected] if scene.shows_frames and scene.props.groups else [scene.selected, *named]
     for index in dict.fromkeys(named):
-        if at := world.pixel(origins[index]):
-            name, chosen = shortened(placed.nodes[index].title, 28), index == scene.selected
+        at, chosen = world.pixel(origins[index]), index == scene.selected
+        # Only the selected node's name waits at the edge while the node is out of view.
+        if at and (chosen or (0 <= at[0] <= world.figure.width and 0 <= at[1] <= world.figure.height)):
+            name = shortened(placed.nodes[index].title, 28)
             world.figure.labels.append(
                 Label(name, at, palette.text, bold=chosen, away=(0, 1), gap=11, optional=not chosen)
             )

@@ -16,9 +16,9 @@ from gimbalscope.figures.sketch import Canvas, Sketch, arc, frame_along
 from gimbalscope.model.motion import letter
 
 HOME = Orbit(heading=30, elevation=24, radius=1.3, target=(0, -0.05, 0))
-TURRET_HOME = Orbit(heading=30, elevation=24, radius=1.05, target=(0, 0.2, 0))
+TURRET_HOME = Orbit(heading=22, elevation=34, radius=0.9, target=(0.2, 0.2, 0.2))
 PATHS_HOME = Orbit(heading=30, elevation=24, radius=1.14)
-_TITLE_HEIGHT = 20
+_TITLE_HEIGHT = 24
 _REACH = 1.1
 
 
@@ -125,8 +125,8 @@ def from_to_figure(
         world.label(tip, "FindBetweenNormals", palette.error, away_from=(0, 0, 0))
     direction(world, canvas, "start", "start", start, palette.ray)
     direction(world, canvas, "end", "end", end, palette.probe)
-    world.caption("delta·pose", palette.text, bold=True)
-    world.caption("the pose before", palette.ray, 1)
+    world.caption("The new pose: delta·pose", palette.text, bold=True)
+    world.caption("the current pose", palette.ray, 1)
     return world.figure
 
 
@@ -140,8 +140,8 @@ def look_figure(canvas: Canvas, convention: Convention, forward: Vec3, up: Vec3,
     scenery.thin_axes(world.within(pose.to_matrix()), 0.8)
     direction(world, canvas, "forward", "forward", forward, palette.probe)
     direction(world, canvas, "up", "up", up, palette.ray)
-    world.caption("Forward is met exactly", palette.text, bold=True)
-    world.caption("up only picks the plane", palette.muted, 1)
+    world.caption("The nose points along forward", palette.text, bold=True)
+    world.caption("up only decides the roll", palette.muted, 1)
     return world.figure
 
 
@@ -227,7 +227,7 @@ def paths_figure(
         if apart:
             at = (
                 canvas.width * (index % columns + 0.5) / columns,
-                canvas.height * (index // columns + 0.5) / rows - cell / 2 - 10,
+                canvas.height * (index // columns + 0.5) / rows - cell / 2 - 8,
             )
             stage.title(at, track.name, track.colour, size=13)
         else:

@@ -101,7 +101,7 @@ class OverlayScene:
         now = f"{' and '.join(apart)} apart here" + (", an outlier" if is_outlier else "")
         stage.caption(now, palette.probe if is_outlier else palette.muted, 1)
         if overlay.placed:
-            stage.caption(f"a cell is {step:g} {overlay.unit}", palette.muted, 2)
+            stage.caption(f"grid: {step:g} {overlay.unit}", palette.muted, 2)
         self._legend(stage)
         scenery.compass(stage, self._axes)
         return stage.figure

@@ -142,7 +142,7 @@ def place_labels(labels: Sequence[Label], sizes: Sequence[Pixel], ink: Ink, last
             its_costs[former] -= _LOYALTY
         order = np.argsort(its_costs, kind="stable").tolist()
         if label.optional:
-            order = [spot for spot in order if spot < 3 * len(_TURNS)]
+            order = [spot for spot in order if spot < 4 * len(_TURNS)]
         free = (spot for spot in order if not _overlaps(its_boxes[spot].tolist(), taken))
         last.taken[key] = spot = next(free, None if label.optional else order[0])
         if spot is not None:

@@ -30,7 +30,7 @@ def steps_figure(canvas: Canvas, forms: Forms, progress: Progress, *, intrinsic:
     else:
         scenery.thin_axes(world, 0.95, "xyz", index)
     if intrinsic:
-        world.heading("Intrinsic", "about the model's own, moving axes")
+        world.heading("Intrinsic", "about the model's moving axes")
     else:
         world.heading("Extrinsic", "about the world's fixed axes")
     return stage.figure

@@ -69,7 +69,7 @@ class Framing:
                 parts.append(np.array([(-0.6,) * 3, (0.6,) * 3]))
             if cloud := viewed.track.cloud:
                 some = cloud.points[:: len(cloud.points) // _MOST_POINTS + 1] @ _in_metres(viewed.track).T
-                parts.append(np.quantile(some, (0.1, 0.9), axis=0))
+                parts.append(np.quantile(some, (0.02, 0.98), axis=0))
         points = np.vstack(parts)
         low, high = points.min(axis=0), points.max(axis=0)
         size = math.dist(low, high) / 2 or 1.0
@@ -218,8 +218,8 @@ def tracks_figure(
         "Path" if track.positions is not None else "Where its front points", palette.text, bold=True
     )
     if track.positions is not None:
-        unit = track.convention.unit if track.ordered else "of its units"
-        stage.caption(f"a cell is {step / track.convention.metres_per_unit:g} {unit}", palette.muted, 1)
+        unit = track.convention.unit if track.ordered else "(no stated unit)"
+        stage.caption(f"grid: {step / track.convention.metres_per_unit:g} {unit}", palette.muted, 1)
     scenery.compass(stage, track.convention.axes.to_matrix())
     return stage.figure
 

@@ -73,7 +73,6 @@ def spaces(camera: Camera, window: Window) -> list[tuple[str, ...]]:
     )
     owner = "window" if rules.adds_viewport_offset else "viewport"
     origin = f"centre of the {corner} pixel" if rules.integer_pixel_centres else f"{owner}'s {corner}"
-    call = rules.call.split(",")[0]
     return [
         *rows,
         ("Viewport", f"viewport's {corner}", flat, "2D", "0 to 1", "places that ignore resolution"),
@@ -83,7 +82,7 @@ def spaces(camera: Camera, window: Window) -> list[tuple[str, ...]]:
             flat,
             "2D",
             "a pixel of the display",
-            "the viewport's rectangle" + f"; {call}" * (not rules.logical_pixels),
+            "the viewport's rectangle" + "; projected points" * (not rules.logical_pixels),
         ),
         (
             "Logical pixels",
@@ -91,7 +90,7 @@ def spaces(camera: Camera, window: Window) -> list[tuple[str, ...]]:
             flat,
             "2D",
             f"{window.scale_factor:g} physical",
-            "the cursor" + f"; {call}" * rules.logical_pixels,
+            "the cursor" + "; projected points" * rules.logical_pixels,
         ),
         (
             "UI",

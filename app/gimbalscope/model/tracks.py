@@ -108,11 +108,14 @@ def compare(document: Document, a: int, b: int) -> Document:
     )
 
 
+def as_opened(file: Link) -> Path:
+    """A COLMAP model or a ROS 2 bag is known by its folder, since its main file has the same name in all."""
+    path = Path(file.path)
+    return path.parent if path.stem == "images" or path.name == "metadata.yaml" else path
+
+
 def title(link: TrackLink) -> str:
-    if link.pasted:
-        return _PASTED
-    path = Path(link.file.path)
-    return shown_name(path.parent if path.stem == "images" else path)
+    return _PASTED if link.pasted else shown_name(as_opened(link.file))
 
 
 @dataclass(frozen=True, eq=False)

@@ -125,9 +125,9 @@ def _left_out(
 ) -> Notice | None:
     """What opening each file alone would have done too."""
     listed = {each.file.path for each in document.tracks}
-    unlisted = [shown_name(Path(each.link.path)) for each in compared if each.link.path not in listed]
+    unlisted = [shown_name(tracks.as_opened(each.link)) for each in compared if each.link.path not in listed]
     bags = [
-        Path(each.link.path)
+        tracks.as_opened(each.link)
         for each in compared
         if any(channel.kind in ("tf", "static tf") for channel in each.file.channels)
     ]
@@ -139,7 +139,7 @@ def _left_out(
             f"which holds at most {MOST_TRACKS}."
         )
     if bags:
-        sentences.append("Their poses are compared here. Hierarchy can show one bag's tf tree at a time.")
+        sentences.append("The two logs are compared here. A bag's tf tree opens in Hierarchy, one at a time.")
     choices = tuple(
         Choice(
             f"Show the tf tree of {shortened(shown_name(bag), 24).replace('&', '&&')}",

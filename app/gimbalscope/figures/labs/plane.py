@@ -23,7 +23,7 @@ def _ghost(diagram: Diagram, matrix: Array, name: str) -> None:
     outline = plane.apply(matrix, _LETTER)
     diagram.area(outline, diagram.palette.muted, 0.09)
     diagram.line(outline, diagram.palette.muted, 1, 0.7)
-    diagram.label(outline[8], name, diagram.palette.muted, outline[0], gap=3)
+    diagram.label(outline[8], name, diagram.palette.muted, outline[7], gap=3)
     diagram.keep_in_view(outline)
 
 

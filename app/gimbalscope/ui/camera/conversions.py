@@ -123,7 +123,7 @@ class Conversions(QWidget):
             )
             return [
                 *rows,
-                ("Hits", f"{name}, {trimmed(hit.distance, 3)} {unit} on"),
+                ("Hits", f"{name}, {trimmed(hit.distance, 3)} {unit} away"),
                 ("at", bracketed(hit.point, 4)),
             ]
 

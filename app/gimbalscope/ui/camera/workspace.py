@@ -200,6 +200,7 @@ class CameraWorkspace(Workspace):
         if self._source is not store.source or (self._awaited and not store.assets.tasks):
             self._source, self._awaited = store.source, bool(store.assets.tasks)
             usual = {node.name for node in document.scene.nodes} <= _USUAL_NAMES and not document.scene.asset
+            usual = usual and not scene.camera.bending_lens  # the usual view is framed for a frustum
             self._framed = document.camera.matrices
             self.viewer.set_orbit(self.viewer.home if usual and not self._framed else figures.home_for(scene))
         elif self._framed != document.camera.matrices:

@@ -33,18 +33,18 @@ def changed_lines(old: str, new: str) -> Iterator[tuple[str, int, str, str]]:
                     yield sign, first + index + 1, line, others[index] if index < len(others) else ""
 
 
-def _marked(line: str, opposite: str, background: str) -> str:
-    """As rich text. Its line breaks are only for show, and so are no change."""
-    words = _words(line)
-    places = [index for index, word in enumerate(words) if not word.isspace()]
-    others = [word for word in _words(opposite) if not word.isspace()]
-    blocks = SequenceMatcher(None, [words[at] for at in places], others, autojunk=False).get_matching_blocks()
-    changed = set(places) - {places[block.a + offset] for block in blocks for offset in range(block.size)}
-    changed |= {at + 1 for at in changed if at + 2 in changed and words[at + 1] == " "}
-    marked = f'<span style="background: {background}">{{}}</span>'
-    return "".join(
-        (marked if at in changed else "{}").format(html.escape(word)) for at, word in enumerate(words)
-    )
+def _marked(line: str, opposite: str, columns: int, background: str) -> str:
+    """As rich text, wrapped. The words are compared before that, since a break is no change."""
+    line = line.strip()[:_LONGEST_LINE]
+    words, others = _words(line), _words(opposite.strip()[:_LONGEST_LINE])
+    blocks = SequenceMatcher(None, words, others, autojunk=False).get_matching_blocks()
+    kept = {block.a + offset for block in blocks for offset in range(block.size)}
+    changes = (index not in kept for index, word in enumerate(words) if not word.isspace())
+    marked, is_changed, parts = f'<span style="background: {background}">{{}}</span>', False, []
+    for word in _words(wrapped_code(line, columns)):
+        is_changed = is_changed and word == " " if word.isspace() else next(changes)
+        parts.append((marked if is_changed else "{}").format(html.escape(word)))
+    return "".join(parts)
 
 
 class DiffLabel(QLabel):
@@ -65,8 +65,7 @@ class DiffLabel(QLabel):
         columns = columns_in(self, self.width() - _CELL_PADDING) - digits - 2
         for sign, number, line, opposite in self._lines:
             colour = palette.axes[1] if sign == "+" else palette.error
-            wrapped = wrapped_code(line.strip()[:_LONGEST_LINE], columns)
-            text = _marked(wrapped, opposite[:_LONGEST_LINE], mix(palette.field, colour, 0.38))
+            text = _marked(line, opposite, columns, mix(palette.field, colour, 0.38))
             rows.append(
                 f'<tr bgcolor="{mix(palette.field, colour, 0.11)}">'
                 f'<td align="right" style="color: {colour}; padding: 1px 5px">{number}&nbsp;{sign}</td>'

@@ -301,9 +301,11 @@ class HierarchyWorkspace(Workspace):
         lost, by_parts = hierarchy.losses(placed, self.node, 1 / document.shown.metres_per_unit)
         ghosts = []
         if lost:
-            ghosts.append(figures.Ghost(lost.pose.to_matrix(), "probe", "taken apart"))
+            ghosts.append(figures.Ghost(lost.pose.to_matrix(), "probe", "as position, rotation and scale"))
         elif by_parts and not placed.faults.mirrored[placed.index_of[self.node]]:
-            ghosts.append(figures.Ghost(by_parts.pose.to_matrix(), "ray", "scales multiplied by axis"))
+            ghosts.append(
+                figures.Ghost(by_parts.pose.to_matrix(), "ray", "with scales multiplied axis by axis")
+            )
         stored = stale = None
         if before is not None and (
             self._source is not store.source or before.conventions != document.conventions

@@ -65,7 +65,7 @@ class DimensionsPage(Lab):
         count = dimensions.points_per_axis("trapezoid", d, self.numbers.budget) or 0
         steps = np.linspace(0, 1, min(count, 1000 if d == 1 else 80))
         points = np.stack(np.meshgrid(steps, steps if d > 1 else [0.5]), axis=-1).reshape(-1, 2)
-        note = f"{count:,} places on an axis" if count else "even its corners need more than N points"
+        note = f"{count:,} values on each axis" if count else "even its corners need more than N points"
         figures.unit_square(diagram, points, diagram.palette.warning, "The grid, on its first two axes", note)
 
     def _draw_samples(self, diagram: Diagram) -> None:
@@ -73,7 +73,7 @@ class DimensionsPage(Lab):
         points = dimensions.first_samples(numbers.dimensions, min(numbers.budget, _MOST_DRAWN), numbers.seed)
         points = np.column_stack([points, np.full(len(points), 0.5)])[:, :2]
         figures.unit_square(
-            diagram, points, diagram.palette.ray, "Random points", f"{numbers.budget:,} places on an axis"
+            diagram, points, diagram.palette.ray, "Random points", f"{numbers.budget:,} values on each axis"
         )
 
     def _chart(self, title: str, x: list[int], cases: list[tuple[int, int]], unit: str) -> Chart:

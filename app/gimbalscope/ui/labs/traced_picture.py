@@ -87,7 +87,9 @@ class TracedPicture(QWidget, View):
             painter.setFont(font)
             painter.setPen(QColor(palette.muted))
             painter.drawText(
-                QRectF(0, 4, self.width() - 10, 18), Qt.AlignmentFlag.AlignRight, f"{self.samples} a pixel"
+                QRectF(0, 4, self.width() - 10, 18),
+                Qt.AlignmentFlag.AlignRight,
+                f"{self.samples} samples a pixel",
             )
             font.setBold(True)
             painter.setFont(font)

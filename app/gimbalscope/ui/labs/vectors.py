@@ -126,7 +126,7 @@ class SpacePairPage(Lab):
             min(pair.area, 1.5 * max(pair.lengths)),
             math.hypot(*np.add(self.numbers.a3, self.numbers.b3)),
         )
-        return orbit.framing(np.array([(-1, 0, 0), (1, 0, 0)]) * 0.8 * (reach or 1))
+        return orbit.framing(np.array([(-1, 0, 0), (1, 0, 0)]) * 0.7 * (reach or 1))
 
     def _figure(self, right_handed: bool, canvas: Canvas) -> Figure:
         shown = self.store.document.shown
@@ -153,7 +153,7 @@ class SpacePairPage(Lab):
         self.cards.show_cards(
             Worked(
                 "Cross product",
-                "a×b: x = ay·bz − az·by, and so round",
+                "a×b: x = ay·bz − az·by, and so on",
                 "\n".join(parts),
                 "The formula is the same for either hand; only the drawing differs.",
             ),

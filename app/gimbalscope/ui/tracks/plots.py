@@ -18,6 +18,7 @@ from gimbalscope.ui.widgets.plot import Chart, Curve, Plot
 from gimbalscope.ui.widgets.rotation_charts import euler_chart, quaternion_chart
 
 _BUCKETS = 300
+_LEAST_WRAP = math.radians(330)  # a smaller leap may be the body's own
 _SCROLLED_SECONDS, _SCROLLED_ROWS, _MOST_SCROLLED = 10.0, 600.0, 60_000
 PLOTS = {"euler": "Euler", "position": "Position", "quaternion": "Quaternion", "speed": "Speed"}
 
@@ -140,8 +141,8 @@ class TrackPlots(QWidget):
             times, angles = self._thinned(viewed, viewed.euler, adjust=_signed_where_smoother)
             chart = euler_chart(store, times, angles)
             if (angles < viewed.engine.euler.wrap_below).any():
-                whole = "2π" if store.radians else "360"
-                chart = chart._replace(title=f"{chart.title} ({viewed.engine.name} adds {whole} if negative)")
+                example = "−1 is 5.28" if store.radians else "−10 is 350"
+                chart = chart._replace(title=f"{chart.title} ({example})")
         elif name == "euler":
             chart = euler_chart(
                 store, *self._thinned(viewed, viewed.unwrapped if self._unwrap else viewed.euler)
@@ -168,8 +169,10 @@ class TrackPlots(QWidget):
 def _signed_where_smoother(angles: Array) -> Array:
     """From 0 to 360°, an angle that sways about 0 is a square wave. So it is drawn from −180° to 180°."""
     signed = np.where(angles > math.pi, angles - math.tau, angles)
-    leaps, signed_leaps = ((np.abs(np.diff(each, axis=0)) > math.pi).sum(axis=0) for each in (angles, signed))
-    return np.where(signed_leaps < leaps, signed, angles)
+    wraps, signed_wraps = (
+        (np.abs(np.diff(each, axis=0)) > _LEAST_WRAP).sum(axis=0) for each in (angles, signed)
+    )
+    return np.where(signed_wraps < wraps, signed, angles)
 
 
 def _first_frame(track: Track) -> float | None:

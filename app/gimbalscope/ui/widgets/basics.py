@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gimbalscope.formats.display.wrapping import with_calls_joined
 from gimbalscope.ui.theme import number_font
 
 Part = QWidget | QLayout | None  # None is a stretch
@@ -139,6 +140,20 @@ class Text(QLabel):
         """Takes no room when there is nothing to say."""
         self.setText(text)
         self.setHidden(not text)
+
+
+class Prose(Text):
+    """Sentences that wrap, but never inside a short bracket such as (1, 1, −1)."""
+
+    def __init__(self, tone: str = "", *, size: int = 12) -> None:
+        super().__init__("", tone, wrap=True, size=size)
+
+    def setText(self, text: str, /) -> None:
+        self._text = text
+        super().setText(with_calls_joined(text, 26) if "(" in text else text)
+
+    def text(self) -> str:
+        return self._text
 
 
 def hint(text: str) -> Text:

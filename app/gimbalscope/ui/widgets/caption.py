@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from gimbalscope.formats.display.numbers import shortened
 from gimbalscope.model.examples import guided_path, numbers_written_for, place_on_path
 from gimbalscope.ui.store import Store
-from gimbalscope.ui.widgets.basics import Text, column, frame, row
+from gimbalscope.ui.widgets.basics import Prose, Text, column, frame, row
 from gimbalscope.ui.widgets.controls import IconButton, button
 
 
@@ -19,7 +19,7 @@ class Caption(QFrame):
         super().__init__()
         self._store = store
         self.setObjectName("caption")
-        self._title, self._body = Text(bold=True, wrap=True), Text(wrap=True)
+        self._title, self._body = Text(bold=True, wrap=True), Prose()
         self._place = Text("", "muted", size=11)
         self._back, self._on = (
             IconButton(store, icon, tip, partial(store.path_step_requested.emit, step))
@@ -63,6 +63,6 @@ class Caption(QFrame):
                 f"In {shortened(document.shown.name, 24)}, axes and numbers may differ from it."
             )
         self._title.setText(document.title[:100])
-        self._body.setText(document.caption[: self._LONGEST] + "…" * (len(document.caption) > self._LONGEST))
+        self._body.setText(shortened(document.caption, self._LONGEST))
         if self.parentWidget() is not None or not document.caption:
             self.setVisible(bool(document.caption))

@@ -36,7 +36,9 @@ class FixPanel(QWidget):
         self._copy = button("Copy", self._copy_code, look="small")
         self._evidence = Text("", "muted", size=11)
         parts = self._lead, self._steps, self._code_card, self._note, row(self._evidence, None, self._copy)
-        self.setLayout(column(section("Fix", column(*parts, spacing=7), beside=(self.way,))))
+        self.setLayout(
+            column(section("Fix", column(*parts, spacing=7, margins=(0, 5, 0, 0)), beside=(self.way,)))
+        )
 
     def _copy_code(self) -> None:
         code, message = self._copied
