@@ -35,6 +35,8 @@ def run():
         print(f"A million rows: {ours}")
         print(f"numpy.loadtxt: {whole_process([sys.executable, '-c', _NUMPY, path], 3).beside(ours)}")
         if python := os.environ.get("GIMBALSCOPE_EVO_PYTHON"):
-            print(f"evo: {whole_process([python, '-c', _EVO, path], 2).beside(ours)}")
+            print(f"evo, only reading: {whole_process([python, '-c', _EVO, path], 2).beside(ours)}")
+            check = [Path(python).with_name("evo_traj"), "tum", path, "--full_check"]
+            print(f"evo_traj --full_check: {whole_process(check, 1).beside(ours)}")
         write_log(path, 10_000_000)
         print(f"Ten million rows: {whole_process(inspect, 2).beside(ours)}")

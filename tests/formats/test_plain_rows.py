@@ -15,7 +15,7 @@ def test_every_digit_is_kept(form, separator):
     numbers = rng.normal(size=(200, 3)) * 10.0 ** rng.integers(-9, 12, (200, 3))
     cells = [[form.format(each) for each in row] for row in numbers.tolist()]
     rows = plain_rows("\n".join((separator or " ").join(row) for row in cells), separator, RECORD)
-    assert rows[["a", "b", "c"]].tolist() == [tuple(map(float, row)) for row in cells]
+    assert rows.tolist() == [tuple(map(float, row)) for row in cells]
 
 
 @pytest.mark.parametrize(

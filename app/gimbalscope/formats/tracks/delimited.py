@@ -28,7 +28,8 @@ from gimbalscope.formats.tracks.cells import (
 from gimbalscope.formats.tracks.plain_rows import plain_rows
 from gimbalscope.formats.tracks.track_file import MOST_ROWS, Guess, TrackOptions
 
-_SAMPLE_LINES, _CHUNK = 600, 1_000_000
+_SAMPLE_LINES, _LONGEST_LINE = 600, 1_000_000
+_CHUNK = 250_000  # characters; its numbers then fit the processor's cache
 _MOST_COLUMNS = 20_000
 _SUMMARY = re.compile(
     r'(?im)^"?(mean|average|avg|median|sum|total|min(?:imum)?|max(?:imum)?|std\w*):?"?[\t ,;|]'
@@ -190,7 +191,7 @@ class Table:
                 file.readline()
             while text := file.read(_CHUNK):
                 progress(min(self.source.stream.tell() / size, 1))
-                yield text + file.readline(_CHUNK)
+                yield text + file.readline(_LONGEST_LINE)
 
     def read(self, wanted: Wanted, progress: Progress) -> Columns:
         time = wanted.time

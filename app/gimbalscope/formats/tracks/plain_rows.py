@@ -7,7 +7,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-_LINE_END = 7e22  # stands in the list where a line ended, so that a short or long row shows
 _NUMBERS = msgspec.json.Decoder(list[float])
 
 
@@ -16,14 +15,17 @@ def plain_rows(text: str, separator: str | None, record: np.dtype[Any]) -> NDArr
     names = record.names or ()
     if any(record[name].kind == "i" for name in names) or (separator != "," and "," in text):
         return None
-    lines = text if text.endswith("\n") else text + "\n"
-    listed = lines.replace(separator or " ", ",").replace("\n", f",{_LINE_END},")
+    characters = np.frombuffer(bytearray("[" + text.removesuffix("\n") + "\n", "utf-8"), np.uint8)
+    ends_line, width = characters == ord("\n"), len(names)
+    cell_ends = np.flatnonzero(ends_line | (characters == ord(separator or " ")))
+    last_cells = cell_ends[width - 1 :: width]
+    if len(cell_ends) != width * np.count_nonzero(ends_line) or not ends_line[last_cells].all():
+        return None
+    characters[cell_ends], characters[-1] = ord(","), ord("]")
     try:
-        numbers = _NUMBERS.decode(f"[{listed[:-1]}]")
+        numbers = _NUMBERS.decode(characters.data)
     except msgspec.DecodeError:
         return None
-    values, count = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers)), lines.count("\n")
-    ends = np.flatnonzero(values == _LINE_END)
-    if not np.array_equal(ends, np.arange(1, count + 1) * (len(names) + 1) - 1):
+    if len(numbers) != len(cell_ends):  # one blank line decodes as an empty list
         return None
-    return values.view([(name, float) for name in (*names, "end")])
+    return np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers), [(name, float) for name in names])
