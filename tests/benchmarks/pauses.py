@@ -1,11 +1,12 @@
 """The longest time for which a paste, a load, a switch of workspace or an autosave holds the window."""
 
+import gc
 import tempfile
 import time
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import calibrations
@@ -22,6 +23,8 @@ from gimbalscope.ui.shell.catalogue import WORKSPACES
 from gimbalscope.ui.shell.preloading import Preloader
 from models import written
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
 
 def longest_pause(window, action):
     """Between two turns of the event loop, until the window has been at rest for a moment."""
@@ -30,7 +33,8 @@ def longest_pause(window, action):
 
     def turn():
         moments.append(time.perf_counter())
-        if window.store.assets.tasks or window.workspace.busy or len(moments) < 5:
+        is_preparing = any(each.isActive() for each in window.findChildren(Preloader, options=_DIRECT))
+        if window.store.assets.tasks or window.workspace.busy or is_preparing or len(moments) < 5:
             busy_at[0] = moments[-1]
         if moments[-1] - busy_at[0] > 0.3:
             loop.quit()
@@ -43,6 +47,7 @@ def longest_pause(window, action):
 
 
 def actions(window, folder):
+    yield "Preparing the other workspaces", lambda: Preloader(window)
     for visit in ("First", "Later"):
         for name in WORKSPACES:
             yield f"{visit} switch to {name}", lambda name=name: window.open_workspace(name)
@@ -83,9 +88,8 @@ def run():
         empty.hide()
         alone(window, SIZES[0])
         print(f"An empty frame takes {1000 * floor:.1f} ms")
-        preloader = Preloader(window.store)
-        while preloader.isActive():
-            QApplication.processEvents(QEventLoop.WaitForMoreEvents)
+        offscreen().is_watched = True  # these two as the application does
+        gc.freeze()
         for title, action in actions(window, Path(folder)):
             pause = longest_pause(window, action)
             if title:

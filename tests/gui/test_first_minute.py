@@ -7,6 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from gimbalscope.model import manual
+from gimbalscope.ui.shell.catalogue import WORKSPACES
+from gimbalscope.ui.widgets.workspace import Workspace
 from support import DATA
 
 QUESTION = "Which engine do you work in?"
@@ -76,11 +78,15 @@ def test_search_takes_a_job_to_its_command(user):
 
 
 def test_every_workspace_is_imported_while_the_window_is_idle(user, qtbot):
+def test_every_workspace_is_built_while_the_window_is_idle(user, qtbot):
     from gimbalscope.ui.shell.preloading import Preloader
 
-    preloader = Preloader(user.store)
+    before = user.store.document, user.words()
+    preloader = Preloader(user.window)
     qtbot.waitUntil(lambda: not preloader.isActive(), timeout=60_000)
     assert "gimbalscope.ui.labs.matrix_product" in sys.modules
+    assert sorted(each.name for each in user.window.findChildren(Workspace)) == sorted(WORKSPACES)
+    assert (user.store.document, user.words()) == before
 
 
 def test_the_chosen_engine_outlasts_a_files_own_axes(open_window, tmp_path):

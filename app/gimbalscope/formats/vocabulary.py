@@ -47,12 +47,11 @@ _ENGLISH = {word: english for english, words in _TRANSLATIONS.items() for word i
 _LETTER = "[a-zà-öø-ÿа-яё]"
 
 
-def _pattern(word: str) -> str:
-    """Chinese and Japanese put no spaces between words, so only the others must stand alone."""
-    return f"(?<!{_LETTER}){word}(?!{_LETTER})" if re.match(_LETTER, word) else word
-
-
-_WORDS = "(?i)" + "|".join(map(_pattern, sorted(_ENGLISH, key=len, reverse=True)))
+_LONGEST_FIRST = sorted(_ENGLISH, key=len, reverse=True)
+_SPACED = [word for word in _LONGEST_FIRST if re.match(_LETTER, word)]
+_UNSPACED = [word for word in _LONGEST_FIRST if word not in _SPACED]
+# Chinese and Japanese put no spaces between words, so only the others must stand alone.
+_WORDS = f"(?i)(?<!{_LETTER})(?:{'|'.join(_SPACED)})(?!{_LETTER})|{'|'.join(_UNSPACED)}"
 
 
 def in_english(name: str) -> str:

@@ -45,7 +45,7 @@ class Offscreen:
 
     def __init__(self) -> None:
         self._context, self._surface = QOpenGLContext(), QOffscreenSurface()
-        self.is_opening = False  # until the first frame of a window that someone waits for
+        self.is_watched = False  # whether someone waits for the frames, or they only go to a file
         if (group := QOpenGLContext.globalShareContext()) is not None:
             self._context.setShareContext(group)
         self._surface.create()

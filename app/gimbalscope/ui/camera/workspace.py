@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -73,42 +74,32 @@ class CameraWorkspace(Workspace):
         self._show_morph()
         self.table = Table("Spaces compared", heading=True, wrapped=(1, 2, 4, 5))
         self.table.grid.setVerticalSpacing(5)
-        self.depth_view: DepthView | None = None
         self.below = Pages(
             {
                 "views": (
                     "NDC and screen",
                     splitter(Qt.Orientation.Horizontal, {self.ndc_view: 900, self.screen_view: 1000}),
                 ),
-                "depth": ("Depth", frame(column())),
+                "depth": ("Depth", lambda: self.depth_view),
                 "spaces": ("Spaces", panel(self.table)),
             }
         )
         self.timeline = Timeline(store)
         above = frame(column(self.world_view, self.timeline, spacing=0))
-        self.got = GotPanel(store)
         self._lower_bar = frame(column(bar(self.below.tabs, None, self._morph_bar), rule(), spacing=0))
-        lower = column(self._lower_bar, self.below, self.got.sheet, spacing=0)
+        lower = self._lower = column(self._lower_bar, self.below, spacing=0)
         lower.setStretch(1, 1)
         self._shared_for = "views"
         heights: dict[QWidget, int] = dict(zip((above, frame(lower)), _SHARES["views"], strict=True))
         self._centre = splitter(Qt.Orientation.Vertical, heights)
 
-        reset = button(
-            "Reset",
-            lambda: store.edit("Reset the camera", camera.reset_pose),
-            "At the origin, looking forward",
-            "small",
-        )
-        self.probe, self.camera_pose = ProbeEditor(store), LocalPoseEditor(store, "Camera", (reset,))
-        self.lens, self.viewports = LensEditor(store), WindowEditor(store)
-        self.slots = MatrixSlots(store)
+        self.probe, self.lens = ProbeEditor(store), LensEditor(store)
         self.editors = Pages(
             {
                 "lens": ("Lens", self.lens),
-                "pose": ("Pose", self.camera_pose),
-                "matrices": ("Matrices", self.slots),
-                "window": ("Window", self.viewports),
+                "pose": ("Pose", lambda: self.camera_pose),
+                "matrices": ("Matrices", lambda: self.slots),
+                "window": ("Window", lambda: self.viewports),
             }
         )
         self.chooser = NodeChooser(store, "Chosen camera", self._choose)
@@ -117,13 +108,12 @@ class CameraWorkspace(Workspace):
         cameras.setStretch(1, 1)
 
         self.verdict, self.spaces, self.findings = Verdict(), SpacesTable(store), FindingCards()
-        self.conversions = Conversions(store)
         journey = frame(column(self.verdict, self.spaces, spacing=8))
         self.results = Pages(
             {
                 "journey": ("Point to pixel", journey),
-                "got": ("Pixel I got", self.got),
-                "conversions": ("Rays", self.conversions),
+                "got": ("Pixel I got", lambda: self.got),
+                "conversions": ("Rays", lambda: self.conversions),
             }
         )
         for pages in (self.below, self.editors, self.results):
@@ -134,6 +124,40 @@ class CameraWorkspace(Workspace):
             (self.findings, column(row(self.results.tabs, None), self.results, spacing=6)),
             (284, 306),
         )
+
+    @cached_property
+    def depth_view(self) -> "DepthView":
+        from gimbalscope.ui.camera.depth_view import DepthView  # pyqtgraph is slow to load
+
+        return DepthView(self.store)
+
+    @cached_property
+    def camera_pose(self) -> LocalPoseEditor:
+        reset = button(
+            "Reset",
+            lambda: self.store.edit("Reset the camera", camera.reset_pose),
+            "At the origin, looking forward",
+            "small",
+        )
+        return LocalPoseEditor(self.store, "Camera", (reset,))
+
+    @cached_property
+    def slots(self) -> MatrixSlots:
+        return MatrixSlots(self.store)
+
+    @cached_property
+    def viewports(self) -> WindowEditor:
+        return WindowEditor(self.store)
+
+    @cached_property
+    def got(self) -> GotPanel:
+        got = GotPanel(self.store)
+        self._lower.addWidget(got.sheet)
+        return got
+
+    @cached_property
+    def conversions(self) -> Conversions:
+        return Conversions(self.store)
 
     @property
     def view(self) -> str:
@@ -180,16 +204,6 @@ class CameraWorkspace(Workspace):
             f"Move the {grab.key}", lambda d: move(d, rounded_for_drag(grab, dragged_point(grab, pointer)))
         )
 
-    def _depth_view(self) -> "DepthView":
-        if self.depth_view is None:
-            from gimbalscope.ui.camera.depth_view import DepthView  # pyqtgraph is slow to load
-
-            self.depth_view = DepthView(self.store)
-            holder = self.below.pages["depth"].layout()
-            assert holder is not None
-            holder.addWidget(self.depth_view)
-        return self.depth_view
-
     def refresh(self) -> None:
         store = self.store
         self.timeline.refresh()
@@ -227,7 +241,7 @@ class CameraWorkspace(Workspace):
             self.spaces.show_journey(journey)
         self._morph_bar.setVisible(self.below.key == "views")
         if self.below.key == "depth":
-            self._depth_view().show_journey(journey)
+            self.depth_view.show_journey(journey)
         elif self.below.key == "spaces":
             self.table.show_rows([spaces.COLUMNS, *spaces.spaces(scene.camera, scene.window)])
 
@@ -240,7 +254,8 @@ class CameraWorkspace(Workspace):
             for widget in (self.ndc_view, self._lower_bar):
                 widget.setHidden(explaining)
         if not explaining:
-            self.got.sheet.hide()
+            if "got" in self.results.pages:
+                self.got.sheet.hide()
             return
         self.below.show_key("views")
         result = got_pixel.explain(document, journey.camera)

@@ -26,8 +26,6 @@ from gimbalscope.ui.code.welcome import welcome
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import column, frame, never_squashed, panel, rule, settle_layouts
 from gimbalscope.ui.widgets.caption import Caption
-from gimbalscope.ui.widgets.cards import NoticeCard
-from gimbalscope.ui.widgets.convention_editor import ConventionEditor
 from gimbalscope.ui.widgets.workspace import Workspace
 
 _TALLEST_INPUTS = 150
@@ -76,12 +74,12 @@ class CodeWorkspace(Workspace):
             frame(column(self._heading.widget, rule(), self.editor, spacing=0)), QSize(1, 1)
         )
         self.right = panel(
-            NoticeCard(store),
+            self._notice,
             self._model_findings,
             self._welcome,
             self.findings,
             self.repair,
-            ConventionEditor(store),
+            self._convention,
             spacing=8,
         )
         self._sheet = QScrollArea(widgetResizable=True)

@@ -131,7 +131,7 @@ def run(start: Start) -> int:
         sys.excepthook = lambda _kind, error, _trace: failures.append(error)
     else:
         sys.excepthook = partial(report_failure, window)
-        offscreen().is_opening = True
+        offscreen().is_watched = True
         is_blank = window.store.document == Document() and window.store.notice is None
         if start == Start(theme=start.theme) and is_blank and not window.settings.was_welcomed:
             window.show_welcome()
@@ -168,7 +168,7 @@ def run(start: Start) -> int:
         print(f"gimbalscope: {refusal_notice.text}", file=sys.stderr)
         window.store.notify(refusal_notice)
     if not start.is_unattended:
-        Preloader(window.store)
+        Preloader(window)
         return application.exec()
     _save_and_leave(window, start, failures)
     return 0

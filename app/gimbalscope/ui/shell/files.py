@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gimbalscope.core import Refused
@@ -50,8 +51,12 @@ class Files:
         """Undo brings the earlier document back; its unsaved changes are also set aside on disk."""
         if self.recovery:
             self.recovery.set_aside()
-        self._store.replace(label, contents.document, source or Source(None, contents.document))
+        with QSignalBlocker(
+            self._store
+        ):  # going to its place shows it, so the workspace that is left need not
+            self._store.replace(label, contents.document, source or Source(None, contents.document))
         self._places.go_to(contents.place)
+        self._store.notice_changed.emit()
 
     def in_own_engine(self) -> Document:
         """The document, unless its convention came with an example or a file: then in the user's engine."""

@@ -1,5 +1,6 @@
 """The main window: the bar, the rail of workspaces and the status line."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -160,15 +161,23 @@ class MainWindow(QMainWindow):
 
     def open_workspace(self, name: str, view: str = "") -> None:
         self.leave_welcome()
-        if name not in self._workspaces:
-            self._workspaces[name] = load(f"{name}.workspace", "create")(self.store)
-            self._stack.addWidget(self._workspaces[name])
-        self._stack.setCurrentWidget(self._workspaces[name])
+        *_, workspace = self.building(name)
+        workspace.prepare()
+        self._stack.setCurrentWidget(workspace)
         self._rail[name].setChecked(True)
+        self.store.changed.emit()
         if view:
             self.workspace.show_view(view)
         self.workspace.take_focus()
-        self.store.changed.emit()
+
+    def building(self, name: str) -> Iterator[Workspace]:
+        """Builds whatever is missing of a workspace, in two steps, without showing it."""
+        if name not in self._workspaces:
+            self._workspaces[name] = load(f"{name}.workspace", "create")(self.store)
+        yield (workspace := self._workspaces[name])
+        if self._stack.indexOf(workspace) < 0:
+            self._stack.addWidget(workspace)
+        yield workspace
 
     def switch_to(self, name: str) -> None:
         """At the user's wish. A plain notice was about the work that they leave, so it goes."""

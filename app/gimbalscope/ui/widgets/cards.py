@@ -8,7 +8,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from gimbalscope.core import Finding
-from gimbalscope.ui.store import Choice, Store
+from gimbalscope.ui.store import Choice, Notice, Store
 from gimbalscope.ui.widgets.basics import LiveText, Text, column, frame, row, set_style_property
 from gimbalscope.ui.widgets.controls import IconButton, button
 
@@ -76,23 +76,25 @@ class ChoiceButton(QPushButton):
 
 
 class NoticeCard(QWidget):
-    """Shows the store's notice."""
+    """Shows the store's notice. Its workspace refreshes it."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._notice: Notice | None = None
         self._card: QFrame | None = None
         self._layout = column()
         self.setLayout(self._layout)
-        store.notice_changed.connect(self._refresh)
-        self._refresh()
+        self.hide()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
+        if self._notice is self._store.notice:
+            return
         if self._card is not None:
             self._card.hide()
             self._card.deleteLater()
             self._card = None
-        notice = self._store.notice
+        notice = self._notice = self._store.notice
         self.setVisible(notice is not None)
         if notice is None:
             return

@@ -165,14 +165,19 @@ class Segments(QWidget):
 
 
 class Pages(QWidget):
-    """One page at a time, only as tall as that page. Its `tabs` are placed by the owner."""
+    """One page at a time, only as tall as that page. Its `tabs` are placed by the owner.
 
-    def __init__(self, pages: Mapping[str, tuple[str, QWidget]]) -> None:
+    A page that is given as a function is built when it is first shown.
+    """
+
+    def __init__(self, pages: Mapping[str, tuple[str, QWidget | Callable[[], QWidget]]]) -> None:
         super().__init__()
-        self.pages = {key: page for key, (_, page) in pages.items()}
+        self.pages = {key: page for key, (_, page) in pages.items() if isinstance(page, QWidget)}
+        self._unbuilt = {key: page for key, (_, page) in pages.items() if not isinstance(page, QWidget)}
         self.tabs = Segments({key: title for key, (title, _) in pages.items()})
         self.tabs.chosen.connect(self.show_key)
-        self.setLayout(column(*self.pages.values(), spacing=0))
+        self._layout = column(*self.pages.values(), spacing=0)
+        self.setLayout(self._layout)
         self.show_key("")
 
     @property
@@ -181,7 +186,10 @@ class Pages(QWidget):
 
     def show_key(self, key: str) -> None:
         """An unknown key shows the first page."""
-        self.tabs.show_key(key if key in self.pages else next(iter(self.pages)))
+        self.tabs.show_key(key if key in self.tabs.buttons else next(iter(self.tabs.buttons)))
+        if build := self._unbuilt.pop(self.key, None):
+            self.pages[self.key] = build()
+            self._layout.addWidget(self.pages[self.key])
         for name, page in sorted(self.pages.items(), key=lambda pair: pair[0] == self.key):
             if name != self.key and (focus := QApplication.focusWidget()) and page.isAncestorOf(focus):
                 self.tabs.buttons[self.key].setFocus()  # or else it would jump to some other control

@@ -73,8 +73,6 @@ class ConventionEditor(QWidget):
         self.setLayout(
             column(frame(column(row(self._fold, None), self._body, margins=(6, 4, 6, 6)), "outline"))
         )
-        store.changed.connect(self._refresh)
-        self._refresh()
 
     def _toggle(self) -> None:
         self._set_folded(not self._body.isHidden())
@@ -85,7 +83,7 @@ class ConventionEditor(QWidget):
 
     def _edit(self, edit: Edit) -> None:
         self._store.edit_or_tell("Edit convention", edit)
-        self._refresh()
+        self.refresh()
 
     def _set_direction(self, component: int, axis_name: str) -> None:
         self._edit(lambda document: conventions.set_direction(document, component, axis_name))
@@ -97,11 +95,8 @@ class ConventionEditor(QWidget):
             )
         )
 
-    def _refresh(self) -> None:
-        own = conventions.shown_own(self._store.document)
-        if own is None or self.parentWidget() is not None:
-            self.setVisible(own is not None)
-        if own is None:
+    def refresh(self) -> None:
+        if (own := conventions.shown_own(self._store.document)) is None:
             return
         shown = self._store.document.shown
         if (own.id == FILE_AXES) != self._is_of_file:  # a file's axes seldom need correcting
@@ -120,3 +115,23 @@ class ConventionEditor(QWidget):
             control.setText(f"{'+' if sign > 0 else '−'}{field}")
             control.setAccessibleName(f"Sign {index + 1}")
         self._components.show_key(own.quaternion_order)
+
+
+class ConventionSlot(QWidget):
+    """The editor's place. Few people define a convention, so it is built only for them."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._layout = store, column()
+        self._editor: ConventionEditor | None = None
+        self.setLayout(self._layout)
+        self.hide()
+
+    def refresh(self) -> None:
+        if is_own := conventions.shown_own(self._store.document) is not None:
+            if self._editor is None:
+                self._editor = ConventionEditor(self._store)
+                self._layout.addWidget(self._editor)
+                self._editor.show()
+            self._editor.refresh()
+        self.setVisible(is_own)

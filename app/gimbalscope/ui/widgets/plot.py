@@ -7,16 +7,28 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QShowEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gimbalscope.figures.palette import Palette
+from gimbalscope.render.context import offscreen
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import translucent
 from gimbalscope.ui.widgets.view import Filmed
 
 _LINE = 20
+_AFTER_THE_VIEW_MS = 60
 Span = tuple[float, float]
 
 
@@ -51,6 +63,22 @@ def style_axis(axis: pg.AxisItem, palette: Palette, font: QFont, density: float)
     axis.setZValue(-1000)
 
 
+class AxesDrawer(pg.PlotWidget):  # type: ignore[misc]
+    """Slow to make, so a window's plots share one. It lies outside the window, and is never seen."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, enableMenu=False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.move(-20_000, 0)
+        self.hideButtons()
+        self.getPlotItem().layout.setContentsMargins(0, 4, 12, 2)
+        self.show()
+
+    @classmethod
+    def of(cls, window: QWidget) -> "AxesDrawer":
+        return window.findChild(cls, options=Qt.FindChildOption.FindDirectChildrenOnly) or cls(window)
+
+
 class Plot(QWidget, Filmed):
     scrubbed = Signal(float)
     zoomed = Signal(float, float)  # about which x, and by what factor
@@ -69,17 +97,23 @@ class Plot(QWidget, Filmed):
         self._axes, self._y_span = QPixmap(), (0.0, 1.0)
         self._axes_for: tuple[object, ...] | None = None
         self._cursor: float | None = None
+        self._turn_comes = QTimer(self, interval=_AFTER_THE_VIEW_MS, singleShot=True)
+        self._turn_comes.timeout.connect(self.update)
+        store.assets.arrived.connect(self._let_the_view_go_first)
         self.chart, self._gesture = self._build(), object()
         self.setAccessibleName(name)
         self.setMinimumSize(120, 70)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        # It lies outside this widget's rectangle, where it is laid out but never painted.
-        self._plot = pg.PlotWidget(self, enableMenu=False)
-        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._plot.move(-20_000, 0)
-        self._plot.hideButtons()
-        self._plot.getPlotItem().layout.setContentsMargins(0, 4, 12, 2)
+
+    def showEvent(self, event: QShowEvent, /) -> None:
+        AxesDrawer.of(self.window())  # since no widget may be added while the window is being painted
+        self._let_the_view_go_first()
+
+    def _let_the_view_go_first(self) -> None:
+        """Showing a new file's view, panels and plots all at once would hold the window too long."""
+        if offscreen().is_watched:
+            self._turn_comes.start()
 
     def show_chart(self, key: Hashable, build: Callable[[], Chart]) -> None:
         """`build` runs only when the key has changed and the plot is seen."""
@@ -162,9 +196,10 @@ class Plot(QWidget, Filmed):
                     )
 
     def _draw_axes(self, chart: Chart, points: list[tuple[np.ndarray, np.ndarray]]) -> None:
-        palette, item = self._store.palette, self._plot.getPlotItem()
-        self._plot.setBackground(palette.canvas)
-        self._plot.resize(self.width(), self.height() - self._heading)
+        drawer = AxesDrawer.of(self.window())
+        palette, item = self._store.palette, drawer.getPlotItem()
+        drawer.setBackground(palette.canvas)
+        drawer.resize(self.width(), self.height() - self._heading)
         for index, (side, given) in enumerate((("bottom", chart.x_range), ("left", chart.y_range))):
             values = (
                 self._on_axis(index, given) if given else np.concatenate([[], *(p[index] for p in points)])
@@ -176,6 +211,7 @@ class Plot(QWidget, Filmed):
             (item.setYRange if index else item.setXRange)(low, high, padding=0.07 * index)
             axis = item.getAxis(side)
             style_axis(axis, palette, self.font(), 1.0 if index else 0.55)
+            axis.setTicks(None)
             if self._logs[index]:
                 powers = range(math.ceil(low), math.floor(high) + 1, 1 + int((high - low) / 6))
                 marks = [(power, _power_text(power)) for power in powers]
@@ -189,7 +225,7 @@ class Plot(QWidget, Filmed):
         item.getAxis("left").setWidth(46)
         item.getAxis("bottom").setHeight(16)
         item.layout.activate()
-        self._axes = self._plot.grab()
+        self._axes = drawer.grab()
         self._area = item.vb.sceneBoundingRect().translated(0, self._heading)
         self._span, self._y_span = map(tuple, item.vb.viewRange())
 
@@ -228,6 +264,10 @@ class Plot(QWidget, Filmed):
             )
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
+        if self._wanted != self._drawn and self._turn_comes.isActive():
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(self._store.palette.canvas))
+            return
         if self._wanted != self._drawn:
             self._draw()
         with QPainter(self) as painter:

@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -22,7 +23,7 @@ from gimbalscope.figures.scenery import VIEW_HANDLE, side_of
 from gimbalscope.figures.sketch import Canvas
 from gimbalscope.render.context import offscreen
 from gimbalscope.ui.linked_models import shown_model
-from gimbalscope.ui.store import Store
+from gimbalscope.ui.store import Source, Store
 from gimbalscope.ui.widgets.surfaces import surface_in
 from gimbalscope.ui.widgets.view import View
 
@@ -44,6 +45,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 / 1.2}
+_SMOOTH_AFTER_MS = 20
 
 
 class Viewer(QObject):
@@ -85,6 +87,7 @@ class Viewport(QWidget, View):
         self._figure: Figure | None = None
         self._label_spots, self._film_label_spots = LabelSpots(), LabelSpots()
         self._active = ""
+        self._drawn_for: Source | None = None
         self._surface = surface_in(self, self._next_frame)
         self._drag: Drag | None = None
         self._gesture = object()
@@ -96,6 +99,7 @@ class Viewport(QWidget, View):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         store.redraw_needed.connect(self.redraw)
+        store.assets.arrived.connect(self._start_anew)
         if viewer:
             viewer.changed.connect(self.redraw)
 
@@ -132,14 +136,21 @@ class Viewport(QWidget, View):
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         self._surface.resize(self.size())
 
+    def showEvent(self, event: QShowEvent, /) -> None:
+        self._start_anew()
+
+    def _start_anew(self) -> None:
+        self._drawn_for = None
+
     def _next_frame(self) -> tuple[Figure, bool]:
         moving = (
             self._store.dragging or self._store.playing or (self.viewer is not None and self.viewer.moving)
         )
-        if offscreen().is_opening:
-            # The window opens sooner with a quick frame, and the smooth one follows.
-            offscreen().is_opening, moving = False, True
-            QTimer.singleShot(0, self, self.redraw)
+        is_new, self._drawn_for = self._drawn_for is not self._store.source, self._store.source
+        if is_new and not moving and offscreen().is_software and offscreen().is_watched:
+            # A new picture appears sooner as a quick frame, and the smooth one follows.
+            moving = True
+            QTimer.singleShot(_SMOOTH_AFTER_MS, self, self._surface.redraw)
         self.drawing.emit()
         return self.figure(), moving
 

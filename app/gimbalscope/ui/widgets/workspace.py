@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from gimbalscope.core import Pose, Refused
@@ -15,7 +15,7 @@ from gimbalscope.ui.widgets import pictures
 from gimbalscope.ui.widgets.basics import Part, column, frame, never_squashed, panel, settle_layouts
 from gimbalscope.ui.widgets.caption import Caption
 from gimbalscope.ui.widgets.cards import FindingCards, NoticeCard
-from gimbalscope.ui.widgets.convention_editor import ConventionEditor
+from gimbalscope.ui.widgets.convention_editor import ConventionSlot
 from gimbalscope.ui.widgets.copying import copy_pose
 from gimbalscope.ui.widgets.view import View, views_in
 from gimbalscope.ui.widgets.viewport import AXIS_VIEWS, Viewport
@@ -28,15 +28,17 @@ class Workspace(QSplitter):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self._model_findings = FindingCards()
+        self._notice, self._model_findings = NoticeCard(store), FindingCards()
+        self._convention = ConventionSlot(store)
+        self._is_prepared = False
         self.setHandleWidth(1)
 
     def assemble(
         self, left: tuple[Part, ...], centre: QWidget, right: tuple[Part, ...], widths: tuple[int, int]
     ) -> None:
         self.left, self.right = (
-            panel(ConventionEditor(self.store), *left),
-            panel(NoticeCard(self.store), self._model_findings, *right),
+            panel(self._convention, *left),
+            panel(self._notice, self._model_findings, *right),
         )
         middle = column(Caption(self.store), centre, spacing=0)
         middle.setStretch(1, 1)
@@ -52,10 +54,9 @@ class Workspace(QSplitter):
     def follow_store(self, centre: QWidget) -> None:
         """The last step of `assemble`, for a workspace that lays out `left` and `right` itself."""
         self.adopt_viewports(centre)
-        self.store.notice_changed.connect(settle_layouts)
+        self.store.notice_changed.connect(self._show_notice)
         self.store.changed.connect(self._refresh_if_shown)
         self.store.view_changed.connect(self._refresh_if_shown)
-        self.refresh()
 
     def adopt_viewports(self, view: QWidget) -> None:
         for each in views_in(view):
@@ -113,15 +114,24 @@ class Workspace(QSplitter):
         """When it is opened."""
         self.current_viewport().widget.setFocus()
 
+    def prepare(self) -> None:
+        """The first refresh, which must come before it is shown: a view may then draw at once."""
+        if not self._is_prepared:
+            self._is_prepared = True
+            self.refresh()
+
     def _refresh_if_shown(self) -> None:
         if not self.isHidden():
             self.refresh()
+            self._convention.refresh()
             model = self.store.document.model
             self._model_findings.show_findings(link_findings(self.store, model.file if model else None))
-            settle_layouts()
+            self._show_notice()
 
-    def showEvent(self, event: QShowEvent, /) -> None:
-        self.refresh()
+    def _show_notice(self) -> None:
+        if not self.isHidden():
+            self._notice.refresh()
+            settle_layouts()
 
     def _show_menu(self, view: View, at: QPoint) -> None:
         if self.store.dragging:
