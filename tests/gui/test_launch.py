@@ -148,7 +148,9 @@ def patched(patch):
 
 @pytest.mark.parametrize("workspace", ["rotation", "camera"])
 def test_a_failure_in_drawing_fails_the_screenshot(launch, tmp_path, workspace):
-    patch = "from gimbalscope.render.context import Offscreen; Offscreen.paint = lambda *_, **__: 1 / 0"
+    patch = (
+        "from gimbalscope.render.context import Offscreen as O; O.paint = O.picture = lambda *_, **__: 1 / 0"
+    )
     result = launch("--workspace", workspace, "--screenshot", "out.png", program=patched(patch))
     assert (result.returncode, "ZeroDivisionError" in result.stderr, "Traceback" in result.stderr) == (
         1,
