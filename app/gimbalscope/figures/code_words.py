@@ -62,4 +62,6 @@ def caption_lines(
         lines.append(
             (f"{'it looks along' if look.is_camera else 'the nose is'} its own {look.nose}", palette.muted)
         )
+    if trace.run.engine.is_library:  # whose axes need not be those that the status line names
+        lines.append((f"in {trace.convention.name}'s axes", palette.muted))
     return lines
