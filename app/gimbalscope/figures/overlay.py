@@ -100,8 +100,8 @@ class OverlayScene:
         )
         now = f"{' and '.join(apart)} apart here" + (", an outlier" if is_outlier else "")
         stage.caption(now, palette.probe if is_outlier else palette.muted, 1)
-        if overlay.placed:
-            stage.caption(f"grid: {step:g} {overlay.unit}", palette.muted, 2)
+        grid = f"; grid: {step:g} {overlay.unit}" if overlay.placed else ""
+        stage.caption(f"in {overlay.track.convention.name}'s axes{grid}", palette.muted, 2)
         self._legend(stage)
         scenery.compass(stage, self._axes)
         return stage.figure

@@ -217,9 +217,11 @@ def tracks_figure(
     stage.caption(
         "Path" if track.positions is not None else "Where its front points", palette.text, bold=True
     )
+    axes = f"in {track.convention.name}'s axes"
     if track.positions is not None:
         unit = track.convention.unit if track.ordered else "(no stated unit)"
-        stage.caption(f"grid: {step / track.convention.metres_per_unit:g} {unit}", palette.muted, 1)
+        axes += f"; grid: {step / track.convention.metres_per_unit:g} {unit}"
+    stage.caption(axes, palette.muted, 1)
     scenery.compass(stage, track.convention.axes.to_matrix())
     return stage.figure
 
