@@ -77,7 +77,6 @@ def test_search_takes_a_job_to_its_command(user):
         assert user.workspace.name == name
 
 
-def test_every_workspace_is_imported_while_the_window_is_idle(user, qtbot):
 def test_every_workspace_is_built_while_the_window_is_idle(user, qtbot):
     from gimbalscope.ui.shell.preloading import Preloader
 
