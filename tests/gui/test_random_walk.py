@@ -21,6 +21,7 @@ from gimbalscope.model.examples import load_examples
 from gimbalscope.render.context import offscreen
 from gimbalscope.ui.labs.editors import FunctionEditor
 from gimbalscope.ui.shell.catalogue import WORKSPACES
+from gimbalscope.ui.shell.preloading import Preloader
 from gimbalscope.ui.widgets.basics import LiveText
 from gimbalscope.ui.widgets.controls import Chooser, Slider
 from gimbalscope.ui.widgets.fields import NumberField
@@ -169,6 +170,11 @@ def test_nothing_breaks_and_nothing_is_lost(nothing_outside, open_window, qtbot,
     if seed.startswith("card"):  # the views reach the window as they do with a graphics card
         monkeypatch.setattr(offscreen(), "is_software", False)
     user = open_window()
+    if seed.endswith(
+        "idle"
+    ):  # the other workspaces are built meanwhile, and frames come as they do for a user
+        monkeypatch.setattr(offscreen(), "is_watched", True)
+        Preloader(user.window)
     rng, first, path = random.Random(seed), user.store.document, tmp_path / "walk.gimbal"
     user.store.history.setUndoLimit(0)
     files = every_kind_of_file(tmp_path)

@@ -206,8 +206,14 @@ class LiveText(QWidget):
         wraps = self.label.wordWrap()
         needs = QSize(1, self.label.heightForWidth(self.width())) if wraps else self.label.sizeHint()
         if needs != self._needs:
+            if needs.height() > self.height() and self.isVisible():
+                QCoreApplication.postEvent(self, QEvent(QEvent.Type.User))
             self._needs = needs
             self.updateGeometry()
+
+    def customEvent(self, event: QEvent, /) -> None:
+        """It has grown, and must have its room before the next paint."""
+        settle_layouts()
 
     def sizeHint(self) -> QSize:
         return self._needs
