@@ -150,7 +150,10 @@ class Workspace(QSplitter):
                 menu.addAction(f"Send to {destination.title}", partial(self.send, index))
         menu.addSeparator()
         menu.addAction("Save Picture…", lambda: pictures.save_with_dialog(self.store, view))
-        menu.addAction("Copy Picture", lambda: QGuiApplication.clipboard().setImage(view.picture()))
+        menu.addAction(
+            "Copy Picture",
+            lambda: QGuiApplication.clipboard().setImage(pictures.with_neighbours(self.store, view)),
+        )
         menu.popup(view.widget.mapToGlobal(at))
 
     def send(self, index: int) -> None:
