@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from driver import coloured, handle_pixels, picture
 from gimbalscope.figures.drags import pick
@@ -200,3 +201,10 @@ def test_a_files_noise_reads_as_zero_and_a_small_number_that_was_meant_does_not(
         user.type("Local position x", typed)
         user.key(Qt.Key_Tab)
         assert user.text("Local position x") == shown
+
+
+def test_a_card_never_breaks_a_line_inside_a_vector(user):
+    user.window.files.open_example_named("shear")
+    (label,) = (each for each in user.window.findChildren(QLabel) if "Sheared by" in each.text())
+    assert "(2, 1, 1)" in label.text()
+    assert "(2,\u00a01,\u00a01)" in QLabel.text(label)

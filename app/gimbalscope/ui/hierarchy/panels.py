@@ -16,7 +16,7 @@ from gimbalscope.model.document import Document
 from gimbalscope.model.hierarchy import Loss
 from gimbalscope.model.scene import place
 from gimbalscope.ui.store import Notice, Store
-from gimbalscope.ui.widgets.basics import LiveText, Numbers, Text, column, frame, hint, row, section
+from gimbalscope.ui.widgets.basics import LiveText, Numbers, Prose, Text, column, frame, hint, row, section
 from gimbalscope.ui.widgets.code_text import CodeText
 from gimbalscope.ui.widgets.controls import Chooser, button
 from gimbalscope.ui.widgets.fields import vector_fields
@@ -49,7 +49,7 @@ class GlobalPanel(QWidget):
         self.matrix, self.stored = _matrix_text(store, "Global matrix"), _matrix_text(store, "Stored matrix")
         self._how, self._state = Text("", "muted", size=11), Text("", "muted", size=11)
         self.parts = Table("Taken apart", numbers=True)
-        self.lost, self.by_parts = (LiveText(Text("", tone, wrap=True, size=11)) for tone in ("probe", "ray"))
+        self.lost, self.by_parts = (LiveText(Prose(tone, size=11)) for tone in ("probe", "ray"))
         self._stored = section("Stored GlobalTransform", row(self.stored, None), beside=(self._state,))
         self._apart = section("Taken apart", self.parts, self.lost, self.by_parts)
         self.setLayout(

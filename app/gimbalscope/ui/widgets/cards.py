@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from gimbalscope.core import Finding
 from gimbalscope.ui.store import Choice, Notice, Store
-from gimbalscope.ui.widgets.basics import LiveText, Text, column, frame, row, set_style_property
+from gimbalscope.ui.widgets.basics import LiveText, Prose, Text, column, frame, row, set_style_property
 from gimbalscope.ui.widgets.controls import IconButton, button
 
 
@@ -18,7 +18,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setProperty("tone", tone)
-        self.title, self.body = Text(bold=True, wrap=True), LiveText(Text(wrap=True))
+        self.title, self.body = Text(bold=True, wrap=True), LiveText(Prose())
         self.setLayout(column(self.title, self.body, spacing=3, margins=(10, 8, 10, 8)))
 
     def show_message(self, title: str, body: str, tone: str) -> None:
