@@ -138,9 +138,10 @@ def test_steering_the_camera(user, qtbot):
     )
 
 
-def test_an_angle_that_wraps_is_named_with_its_remedy(user):
+@pytest.mark.parametrize("between", [" and ", "\n"])
+def test_an_angle_that_wraps_is_named_with_its_remedy(user, between):
     user.window.set_engine("unity")
     user.window.open_workspace("motion", "interpolate")
-    user.paste("Quaternion.Euler(0, 350, 0) and Quaternion.Euler(30, 20, 0)")
-    assert "y wraps from 350° to 20°. Euler lerp turns it by 330°, where 30° would do." in user.words()
-    assert "Blend towards 380°" in user.words()
+    user.paste(f"Quaternion.Euler(0, 350, 0){between}Quaternion.Euler(30, 20, 0)")
+    assert "the long way round: y from 350° to 20°, where 30° would do." in user.words()
+    assert "Blend towards y = 380°" in user.words()

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from gimbalscope.core import Finding, Joystick, KeyPath, Refused, Rotation
 from gimbalscope.core.engines.engine_motion import motion_rules
 from gimbalscope.core.vectors import Vec3, vec3
+from gimbalscope.formats.display.numbers import true_minus
 from gimbalscope.formats.text.values import EulerAngles
 from gimbalscope.model.document import Document
 from gimbalscope.model.forms import forms_of
@@ -75,16 +76,20 @@ def key_path(document: Document) -> KeyPath:
 
 def _wraps(path: KeyPath, index: int) -> Iterator[Finding]:
     """Angles that Euler lerp takes the long way round, from this key to the next."""
+    wraps, remedies, farthest = [], [], 0.0
     for name, *ends in zip(path.layout.fields, *path.fields[index : index + 2], strict=True):
         start, end = (round(math.degrees(each), 3) + 0.0 for each in ends)
         if abs(end - start) > 180.001:
             short = round(math.remainder(end - start, 360), 3)
-            message = (
-                f"From {letter(index)} to {letter(index + 1)}, {name} wraps from {start:g}° to {end:g}°. "
-                f"Euler lerp turns it by {abs(end - start):g}°, where {abs(short):g}° would do. "
-                f"Blend towards {start + short:g}° instead, or use slerp."
-            )
-            yield Finding("angle-wrap", message, end - start)
+            wraps.append(f"{name} from {start:g}° to {end:g}°, where {abs(short):g}° would do")
+            remedies.append(f"{name} = {start + short:g}°")
+            farthest = max(farthest, abs(end - start))
+    if wraps:
+        message = (
+            f"From {letter(index)} to {letter(index + 1)}, Euler lerp goes the long way round: "
+            f"{'; '.join(wraps)}. Blend towards {', '.join(remedies)} instead, or use slerp."
+        )
+        yield Finding("angle-wrap", true_minus(message), farthest)
 
 
 def key_findings(document: Document, path: KeyPath) -> list[Finding]:

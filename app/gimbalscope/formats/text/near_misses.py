@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from gimbalscope.core import Convention, Refused
+from gimbalscope.formats.code.recognise import is_program
 from gimbalscope.formats.text.reader import read_pose
 from gimbalscope.formats.text.result import Reading, ReadOptions
 
@@ -12,14 +13,22 @@ _BETWEEN = re.compile(r"\s(?:and|vs\.?|against)\s|,?\s(?=(?:but )?got\b)|;\s|\n|
 _ANGLE = r"(?i)\b(roll|pitch|yaw) ?[=:]? ?([-+−]?[\d.]+ ?(?:°|deg|rad)?)"
 
 
+def _is_one_constructor_twice(text: str) -> bool:
+    """As code, such lines would give only the second value."""
+    lines = text.strip().splitlines()
+    calls = {line.partition("(")[0].strip() for line in lines}
+    return len(lines) == 2 and len(calls) == 1 and calls != {""} and not any(map(is_program, lines))
+
+
 def split_pair(text: str, convention: Convention) -> tuple[str, str] | None:
     """The two, if the text is no one pose, and its halves are."""
     options = ReadOptions(tentative=True)
     if len(text) > 4000:
         return None
-    with suppress(Refused):
-        read_pose(text, convention, ReadOptions(tentative=True, repair=True))
-        return None
+    if not _is_one_constructor_twice(text):
+        with suppress(Refused):
+            read_pose(text, convention, ReadOptions(tentative=True, repair=True))
+            return None
     for cut in islice(_BETWEEN.finditer(text), 12):
         halves = text[: cut.start()].strip(), text[cut.end() :].strip()
         with suppress(Refused):

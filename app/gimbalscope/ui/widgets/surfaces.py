@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
@@ -33,6 +33,7 @@ class SoftwareSurface(QWidget):
         super().__init__(parent)
         self._next_frame = next_frame
         self._image: QImage | None = None
+        self._background = QColor()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def redraw(self) -> None:
@@ -43,6 +44,7 @@ class SoftwareSurface(QWidget):
         ratio = self.devicePixelRatioF()
         if self._image is None or self._image.devicePixelRatio() != ratio:
             figure, moving = self._next_frame()
+            self._background = QColor(figure.background)
             self._image = offscreen().picture(figure, ratio, moving=moving)
         return self._image
 
@@ -55,7 +57,10 @@ class SoftwareSurface(QWidget):
     def paintEvent(self, event: QPaintEvent, /) -> None:
         with _failure_reported(), QPainter(self) as painter:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-            painter.drawImage(0, 0, self.picture())
+            picture = self.picture()
+            if not self.devicePixelRatioF().is_integer():  # rounding may leave a line of pixels beside it
+                painter.fillRect(self.rect(), self._background)
+            painter.drawImage(0, 0, picture)
 
 
 class CardSurface(QOpenGLWidget):
