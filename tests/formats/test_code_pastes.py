@@ -100,3 +100,13 @@ def test_names_that_are_set_and_then_used_make_a_program():
 
 def test_printed_values_are_not_taken_for_programs():
     assert not [case["text"] for case in recorded("pastes.json")["cases"] if is_program(case["text"])]
+
+
+def test_a_rotation_that_pasted_code_leaves_out_is_named():
+    text = (
+        "Quaternion closed = Quaternion.Euler(0f, 15f, 0f);\nQuaternion open = Quaternion.Euler(0f, 85f, 0f);"
+    )
+    assert [each.message for each in read_pose(text).findings] == [
+        "Only the last value was taken. Not used: closed."
+    ]
+    assert read_pose(f"{text}\nQuaternion both = closed * open;").findings == ()

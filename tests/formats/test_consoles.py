@@ -312,6 +312,7 @@ FRAMES = np.arange(100)
     ("event", "added"),
     [
         ("spike", 30 * (FRAMES == 60)),
+        ("glitch", 30 * ((FRAMES >= 60) & (FRAMES < 63))),
         ("step", 30 * (FRAMES >= 60)),
         ("sign-flip", 360 * (FRAMES >= 60)),
         ("jitter", 25 * ((FRAMES >= 60) & (FRAMES < 80) & (FRAMES % 2 == 0))),

@@ -99,3 +99,21 @@ def test_the_chosen_engine_outlasts_a_files_own_axes(open_window, tmp_path):
     assert user.store.notice is None
     user.paste("(10, 20, 30)")
     assert (user.store.document.convention, user.text("Euler x")) == ("unity", "10.000°")
+
+
+def test_a_pasted_scene_is_named_and_can_be_saved_and_opened(user, tmp_path, monkeypatch):
+    node = '[node name="{}" type="Node3D"{}]\ntransform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, {}, 0, 0)\n'
+    header = '[gd_scene format=3 uid="uid://c8x2k1"]\n'
+    user.paste(header + node.format("Player", "", 3) + node.format("Arm", ' parent="."', 2))
+    assert "This is a Godot scene" in user.words()
+    monkeypatch.setattr("gimbalscope.ui.shell.files.ask_where_to_save", lambda *_: tmp_path / "a.tscn")
+    user.click("Save and open it…")
+    user.wait_for_files()
+    assert {"Player", "Arm"} <= {each.name for each in user.store.document.scene.nodes}
+
+
+def test_a_caption_says_that_its_numbers_are_from_before_an_edit(user):
+    user.window.files.open_example_named("second-solution")
+    assert "before your edits" not in user.words()
+    user.click("Reset")
+    assert "before your edits" in user.words()

@@ -145,3 +145,19 @@ def test_an_angle_that_wraps_is_named_with_its_remedy(user, between):
     user.paste(f"Quaternion.Euler(0, 350, 0){between}Quaternion.Euler(30, 20, 0)")
     assert "the long way round: y from 350° to 20°, where 30° would do." in user.words()
     assert "Blend towards y = 380°" in user.words()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "private Quaternion closed = Quaternion.Euler(0f, 15f, 0f);\n"
+        "private Quaternion open = Quaternion.Euler(0f, 85f, 0f);",
+        "FRotator Start(0.f, 15.f, 0.f);\nFRotator End(0.f, 85.f, 0.f);",
+        "(Pitch=0.000000,Yaw=15.000000,Roll=0.000000) -> (Pitch=0.000000,Yaw=85.000000,Roll=0.000000)",
+    ],
+)
+def test_two_keys_as_they_stand_in_source_are_a_and_b(user, text):
+    user.window.open_workspace("motion", "interpolate")
+    user.paste(text)
+    turns = [user.store.document.shown_rotation(key.rotation) for key in user.store.document.motion.keys]
+    assert [math.degrees(2 * math.acos(abs(each.to_wxyz()[0]))) for each in turns] == pytest.approx([15, 85])

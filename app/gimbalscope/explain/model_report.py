@@ -1,6 +1,5 @@
 """What is wrong with a model: the bones that pop, and the symptoms of facing wrong."""
 
-from dataclasses import asdict
 from typing import Any
 
 from gimbalscope.core import Finding
@@ -12,6 +11,7 @@ from gimbalscope.formats.scenes.node_track import channels_of, likeliest_node
 from gimbalscope.formats.scenes.pop_words import checks_json, pops_json
 from gimbalscope.formats.scenes.pops import Diagnoses, node_names
 from gimbalscope.formats.scenes.report import model_json
+from gimbalscope.formats.tracks.report import channel_json
 
 _MOST_POPS = 1000
 
@@ -28,6 +28,6 @@ def diagnosed_model_json(asset: Asset, posed: Asset, checked: Diagnoses) -> dict
     if clip := next((each for each in checked if each.channels), None):
         report["findings"] = pops_json(asset, checked, _MOST_POPS) + report["findings"]
         report["checked"] = checks_json(checked)
-        report["channels"] = list(map(asdict, channels_of(asset, clip)))
+        report["channels"] = list(map(channel_json, channels_of(asset, clip)))
         report["channel"] = node_names(asset)[likeliest_node(clip, checked[clip])]
     return report

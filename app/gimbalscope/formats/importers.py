@@ -1,5 +1,6 @@
 """The one table of file formats. Opening, drops, `inspect` and refusals all come from it."""
 
+import io
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -358,6 +359,14 @@ def what_it_yields(path: Path) -> Yields:
         if (found := identify(source)).yields == "nothing":
             raise refusal_of(source, found)
         return found.yields
+
+
+def scene_format_of(text: str) -> Format | None:
+    """For pasted text that is the whole of a scene's or a model's file."""
+    source = Source(io.BytesIO(text[:100_000].encode(errors="replace")), Path("pasted"))
+    return next(
+        (each for each in FORMATS if each.yields in ("scene", "mesh") and each.recognises(source)), None
+    )
 
 
 def is_recording(path: Path) -> bool:

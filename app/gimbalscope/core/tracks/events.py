@@ -1,6 +1,6 @@
 """Tells what kind of event each sudden change in a printed rotation is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,11 @@ import numpy as np
 from gimbalscope.core import batch
 from gimbalscope.core.tracks.symptom import Symptom
 from gimbalscope.core.tracks.track import Track
-from gimbalscope.core.vectors import Array, Flags
+from gimbalscope.core.vectors import Array, Flags, Indices
 
 _LEAST_JITTER, _SHORTEST_JITTER = np.radians(0.5), 6
+_GLITCH_FRAMES = (2, 3, 4, 5)
+Apart = Callable[[Indices, Indices], Array]  # how far each of some poses is from each of some others
 
 
 def is_undone(steps: Array, left: Array) -> Flags:
@@ -40,16 +42,26 @@ def _of_jumps(track: Track, jumps: Symptom | None) -> Iterator[Symptom]:
     if len(steps := np.flatnonzero(shaking)):
         yield Symptom("jitter", "", steps + 1, degrees[steps], "°", stretches=True, event="jitter")
     if jumps:
-        yield from _spikes_and_steps(jumps.only(~shaking[jumps.indices - 1]), taken_back, degrees)
+        yield from _spikes_and_steps(
+            jumps.only(~shaking[jumps.indices - 1]),
+            taken_back,
+            degrees,
+            lambda a, b: np.degrees(batch.angle_between(track.wxyz[a], track.wxyz[b])),
+        )
 
 
 def _of_moves(positions: Array, jumps: Symptom) -> Iterator[Symptom]:
     moves = np.linalg.norm(np.diff(positions, axis=0), axis=1)
     left = np.linalg.norm(positions[2:] - positions[:-2], axis=1)
-    return _spikes_and_steps(jumps, _taken_back(moves, left), moves)
+    return _spikes_and_steps(
+        jumps,
+        _taken_back(moves, left),
+        moves,
+        lambda a, b: np.linalg.norm(positions[a] - positions[b], axis=1),
+    )
 
 
-def _spikes_and_steps(jumps: Symptom, taken_back: Flags, sizes: Array) -> Iterator[Symptom]:
+def _spikes_and_steps(jumps: Symptom, taken_back: Flags, sizes: Array, apart: Apart) -> Iterator[Symptom]:
     is_jump = np.zeros(len(sizes), bool)
     is_jump[jumps.indices - 1] = True
     starts = is_jump & taken_back
@@ -57,7 +69,15 @@ def _spikes_and_steps(jumps: Symptom, taken_back: Flags, sizes: Array) -> Iterat
     in_spike = starts | np.append(False, starts[:-1])
     if len(steps := np.flatnonzero(in_spike)):
         yield Symptom("jump", "", steps + 1, sizes[steps], jumps.unit, stretches=True, event="spike")
-    if len(steps := np.flatnonzero(is_jump & ~in_spike)):
+    lasts, glitches = is_jump & ~in_spike, np.zeros(len(sizes), bool)
+    for frames in _GLITCH_FRAMES:
+        outs = np.flatnonzero(lasts[:-frames] & lasts[frames:])
+        for out in outs[is_undone(sizes[outs], apart(outs, outs + frames + 1))]:
+            if lasts[out]:  # and is not the way back from an earlier one
+                glitches[out], lasts[out], lasts[out + frames] = True, False, False
+    if len(steps := np.flatnonzero(glitches)):
+        yield Symptom("jump", "", steps + 1, sizes[steps], jumps.unit, event="glitch")
+    if len(steps := np.flatnonzero(lasts)):
         yield Symptom("jump", "", steps + 1, sizes[steps], jumps.unit, event="step")
 
 

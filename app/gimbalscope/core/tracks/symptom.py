@@ -17,7 +17,7 @@ class Symptom:
     sizes: Array | None = None  # one for each index, in `unit`
     unit: str = ""
     stretches: bool = False  # neighbouring indices are one event
-    event: str = ""  # spike, step, jitter, sign-flip, wrap, lock, nan or stray, where that was told
+    event: str = ""  # spike, glitch, step, jitter, sign-flip, wrap, lock, nan or stray, where that was told
     line: int | None = None  # with `frame`, for an event that has no pose: `indices` has the one before
     frame: int | None = None
     usual: float = 0.0  # for gaps, the usual step

@@ -126,6 +126,11 @@ def _sentence(symptom: Symptom, track: Track) -> str:
                 f"{spikes}: the next frame is back. Something else set the {what} for a frame, or an input "
                 "was briefly wrong."
             )
+        case "jump", "glitch":
+            return (
+                f"{_jumps(count, 'short jump', size or 0, symptom.unit)}: a few frames later it is back. "
+                f"Something else set the {what} for a moment, or tracking was briefly lost."
+            )
         case "jump", "step":
             return (
                 f"{_jumps(count, 'lasting step', size or 0, symptom.unit)}. The {what} was "

@@ -1,9 +1,27 @@
 """Code whose result holds a rotation, as a reading like that of any printed value."""
 
-from gimbalscope.core import Convention, Finding, Refused
-from gimbalscope.formats.code.evaluate import Request, evaluate
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from gimbalscope.core import Convention, Finding, Refused, Rotation
+from gimbalscope.formats.code.comments import without_comments
+from gimbalscope.formats.code.evaluate import Request, Run, evaluate
+from gimbalscope.formats.display.numbers import some_of
 from gimbalscope.formats.text.result import Reading
 from gimbalscope.formats.text.values import QuaternionParts
+
+
+def _unused_rotations(run: Run, result: Rotation) -> Iterator[Finding]:
+    """Those that are given a name which nothing reads, and that differ from the result."""
+    mentions = Counter(re.findall(r"\w+", without_comments(run.request.text)))
+    unused = [
+        name
+        for name, value in run.values.items()
+        if mentions[name] == 1 and value.rotation and value.rotation.angle_to(result) > 1e-9
+    ]
+    if unused:
+        yield Finding("unused", f"Only the last value was taken. Not used: {some_of(unused)}.")
 
 
 def read_code(text: str, convention: Convention | None) -> Reading:
@@ -22,6 +40,6 @@ def read_code(text: str, convention: Convention | None) -> Reading:
         0.0,
         pose.position if is_moved else None,
         pose.scale,
-        findings,
+        (*findings, *_unused_rotations(run, pose.rotation)),
         tool=run.engine.name,
     )

@@ -9,26 +9,26 @@ from gimbalscope.formats.code.recognise import is_program
 from gimbalscope.formats.text.reader import read_pose
 from gimbalscope.formats.text.result import Reading, ReadOptions
 
-_BETWEEN = re.compile(r"\s(?:and|vs\.?|against)\s|,?\s(?=(?:but )?got\b)|;\s|\n|(?<=[)\]])[ ,]*(?=[(\[])")
+_LEAVES_ONE_OUT = ("unused", "conflict")
+_BETWEEN = re.compile(
+    r"\s(?:and|vs\.?|against|to|[-=]>|→)\s|,?\s(?=(?:but )?got\b)|;\s|\n|(?<=[)\]])[ ,]*(?=[(\[])"
+)
 _ANGLE = r"(?i)\b(roll|pitch|yaw) ?[=:]? ?([-+−]?[\d.]+ ?(?:°|deg|rad)?)"
 
 
-def _is_one_constructor_twice(text: str) -> bool:
-    """As code, such lines would give only the second value."""
-    lines = text.strip().splitlines()
-    calls = {line.partition("(")[0].strip() for line in lines}
-    return len(lines) == 2 and len(calls) == 1 and calls != {""} and not any(map(is_program, lines))
-
-
 def split_pair(text: str, convention: Convention) -> tuple[str, str] | None:
-    """The two, if the text is no one pose, and its halves are."""
-    options = ReadOptions(tentative=True)
+    """The two, if its halves are poses, and the whole is none or would leave one of them out."""
     if len(text) > 4000:
         return None
-    if not _is_one_constructor_twice(text):
-        with suppress(Refused):
-            read_pose(text, convention, ReadOptions(tentative=True, repair=True))
-            return None
+    options, whole = ReadOptions(tentative=True), None
+    with suppress(Refused):
+        whole = read_pose(text, convention, ReadOptions(tentative=True, repair=True))
+    if (
+        whole
+        and not any(each.kind in _LEAVES_ONE_OUT for each in whole.findings)
+        and not _is_one_call_twice(text)
+    ):
+        return None
     for cut in islice(_BETWEEN.finditer(text), 12):
         halves = text[: cut.start()].strip(), text[cut.end() :].strip()
         with suppress(Refused):
@@ -36,6 +36,13 @@ def split_pair(text: str, convention: Convention) -> tuple[str, str] | None:
                 read_pose(half, convention, options)
             return halves
     return None
+
+
+def _is_one_call_twice(text: str) -> bool:
+    """As code, two lines of the same constructor would give only the second value."""
+    lines = text.strip().splitlines()
+    calls = {line.partition("(")[0].strip() for line in lines}
+    return len(lines) == 2 and len(calls) == 1 and calls != {""} and not any(map(is_program, lines))
 
 
 def with_other_angles_zero(text: str, convention: Convention, options: ReadOptions) -> Reading | None:

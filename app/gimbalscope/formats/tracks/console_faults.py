@@ -8,7 +8,13 @@ from gimbalscope.core.tracks.diagnosis import diagnose
 from gimbalscope.formats.display.numbers import shortened, some_of
 from gimbalscope.formats.tracks.track_file import TrackFile
 
-_WORST_FIRST = {"nan": "turns to NaN", "spike": "spikes", "jitter": "jitters", "step": "steps"}
+_WORST_FIRST = {
+    "nan": "turns to NaN",
+    "spike": "spikes",
+    "glitch": "jumps briefly",
+    "jitter": "jitters",
+    "step": "steps",
+}
 
 
 class Fault(NamedTuple):

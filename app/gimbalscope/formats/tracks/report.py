@@ -152,11 +152,11 @@ def track_json(file: TrackFile, engine: Convention | None) -> dict[str, Any]:
         "last": _pose_json(file.track, -1),
         **({"readings": readings} if readings else {}),
         **(
-            {"channels": list(map(_channel_json, file.channels)), "channel": file.channel}
+            {"channels": list(map(channel_json, file.channels)), "channel": file.channel}
             if file.channels
             else {}
         ),
-        **({"other_topics": list(map(_channel_json, file.other_series))} if file.other_series else {}),
+        **({"other_topics": list(map(channel_json, file.other_series))} if file.other_series else {}),
     }
 
 
@@ -222,6 +222,6 @@ def track_facts(file: TrackFile, engine: Convention | None) -> list[tuple[str, s
     return [(name, "".join(map(printable, text))) for name, text in rows]
 
 
-def _channel_json(channel: ChannelInfo) -> dict[str, Any]:
+def channel_json(channel: ChannelInfo) -> dict[str, Any]:
     """Only a console's NaNs are counted, so a count of 0 is left out."""
     return {key: value for key, value in asdict(channel).items() if value or key != "nan_count"}

@@ -11,7 +11,7 @@ from gimbalscope.model import motion
 from gimbalscope.model.document import Document
 from gimbalscope.model.forms import forms_of
 from gimbalscope.model.sections.given import GivenRotation
-from gimbalscope.ui.store import Store
+from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import Text, column, row, section
 from gimbalscope.ui.widgets.controls import Segments, button
 from gimbalscope.ui.widgets.given_editor import GivenEditor
@@ -62,9 +62,18 @@ class RotationList(QWidget):
 
     def paste(self, text: str) -> bool:
         """Two values are A and B."""
-        pair = split_pair(text, self._store.document.shown)
-        places = enumerate(pair) if pair else [(self.index, text)]
-        return all(paste_pose(self._store, part, partial(self._receive, index)) for index, part in places)
+        store, notices = self._store, list[Notice]()
+        if not (pair := split_pair(text, store.document.shown)):
+            return paste_pose(store, text, partial(self._receive, self.index))
+        for index, part in enumerate(pair):
+            if not paste_pose(store, part, partial(self._receive, index)) or store.notice is None:
+                return False
+            notices.append(store.notice)
+        a, b = notices
+        words = f"A and B: {a.text}" if a.text == b.text else f"A: {a.text}\nB: {b.text}"
+        findings = tuple(dict.fromkeys((*a.findings, *b.findings)))
+        store.notify(Notice(words, b.tone, findings, b.choices, "Or read B as"))
+        return True
 
     def _receive(self, index: int, document: Document, reading: Reading) -> Document:
         given = GivenRotation(reading.convention.id, reading.value)

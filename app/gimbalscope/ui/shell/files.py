@@ -12,10 +12,15 @@ from gimbalscope.core import Refused
 from gimbalscope.figures.loaded import whole_mesh
 from gimbalscope.formats.display.numbers import counted, shortened, some_of
 from gimbalscope.formats.files import shown_name
-from gimbalscope.formats.importers import is_recording, read_calibration, what_it_yields
+from gimbalscope.formats.importers import (
+    Format,
+    is_recording,
+    read_calibration,
+    what_it_yields,
+)
 from gimbalscope.formats.lenses.calibration.rig import Calibration
 from gimbalscope.formats.lenses.gltf_cameras import gltf_bytes
-from gimbalscope.formats.saving import write_together
+from gimbalscope.formats.saving import write_atomically, write_together
 from gimbalscope.formats.scenes.asset import Asset
 from gimbalscope.model import file
 from gimbalscope.model.calibration import import_rig, scene_cameras
@@ -229,6 +234,23 @@ class Files:
                 store.notify(not_opened(refusal, partial(self._open_calibration, path)))
 
         store.assets.start(f"Reading {name}", lambda _: read_calibration(path), done, Purpose.OPENING)
+
+    def offer_to_save_and_open(self, text: str, found: Format) -> None:
+        """For a scene that was pasted. A document only links to its scene, so it needs a place on disk."""
+
+        def save_and_open() -> None:
+            suffix = found.suffixes.split()[0]
+            if path := ask_where_to_save(
+                self._window, "Save the Text", Path(f"pasted{suffix}"), f"*{suffix}"
+            ):
+                try:
+                    write_atomically(path, text.encode(errors="replace"))
+                    self.open(path)
+                except Refused as refusal:
+                    self._store.notify(Notice(str(refusal), "error"))
+
+        message = f"Nothing was pasted. This is {found.title}: drop its file on the window instead."
+        self._store.notify(Notice(message, "error", choices=(Choice("Save and open it…", save_and_open),)))
 
     def export_cameras_with_dialog(self) -> None:
         suggestion = (self._store.source.path or Path("cameras")).with_suffix(".gltf")

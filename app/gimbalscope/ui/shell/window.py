@@ -22,6 +22,7 @@ from gimbalscope.core import Refused
 from gimbalscope.formats.code.writers import native_writer
 from gimbalscope.formats.display.numbers import shortened, true_minus
 from gimbalscope.formats.files import shown_name
+from gimbalscope.formats.importers import scene_format_of
 from gimbalscope.formats.lenses.calibration.dialects import pasted_dialect
 from gimbalscope.formats.text.values import layout_for
 from gimbalscope.model import conventions
@@ -279,6 +280,11 @@ class MainWindow(QMainWindow):
         from gimbalscope.formats.code.recognise import is_program  # too slow for start-up
 
         self.leave_welcome()
+        if not pasted_dialect(text) and (scene := scene_format_of(text)):
+            # A scene's file may hold just one pose, which is then read like any other.
+            if not (taken := self.workspace.paste(text)):
+                self.files.offer_to_save_and_open(text, scene)
+            return taken
         series = ""
         if text.count("\n") >= 2:
             from gimbalscope.formats.text.console.recognise import kind_of_series

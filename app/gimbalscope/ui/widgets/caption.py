@@ -20,13 +20,14 @@ class Caption(QFrame):
         self._store = store
         self.setObjectName("caption")
         self._title, self._body = Text(bold=True, wrap=True), Prose()
+        self._edited = Text("before your edits  ", "warning", size=11)
         self._place = Text("", "muted", size=11)
         self._back, self._on = (
             IconButton(store, icon, tip, partial(store.path_step_requested.emit, step))
             for icon, tip, step in (("left", "Previous example", -1), ("right", "Next example", 1))
         )
         close = IconButton(store, "close", "Remove the caption", self._remove)
-        heading = row(self._title, self._back, self._place, self._on, close, spacing=2)
+        heading = row(self._title, self._edited, self._back, self._place, self._on, close, spacing=2)
         heading.setStretch(0, 1)
         self._written_for = ""
         self._mismatch = Text("", "warning", wrap=True)
@@ -55,7 +56,10 @@ class Caption(QFrame):
         self._written_for = numbers_written_for(document) or document.convention
         is_stale = self._written_for != document.convention
         self._note.setVisible(is_stale)
-        self._body.set_tone("muted" if is_stale else "")
+        # Said in the heading, since a new row would move the picture in the middle of a drag.
+        is_edited = not is_stale and self._store.modified and numbers_written_for(document) is not None
+        self._edited.setVisible(is_edited)
+        self._body.set_tone("muted" if is_stale or is_edited else "")
         if is_stale:
             names = document.names
             self._mismatch.setText(
