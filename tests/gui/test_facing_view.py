@@ -77,3 +77,12 @@ def test_a_format_that_an_engine_lacks_and_then_a_scene_without_a_model(user):
     assert "Unity has no importer of its own for STL" in user.words()
     user.drop(DATA / "godot3/level.tscn")
     assert (bool(user.all("Nodes")), bool(user.all(QUESTION))) == (True, False)
+
+
+def test_the_focus_passes_from_the_scene_to_a_model_and_back(user):
+    user.window.files.open_example_named("model-on-its-side")
+    user.wait_for_files()
+    workspace = user.workspace
+    assert workspace.facing.view.centre.isAncestorOf(user.window.focusWidget())
+    workspace.show_view("")
+    assert user.window.focusWidget() is workspace.scene_view

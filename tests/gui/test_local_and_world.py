@@ -106,3 +106,19 @@ def test_without_a_chosen_engine_the_pasted_one_is_copied_back(open_window):
     assert "The convention is now Unity" in user.words()
     assert numbers(user, "World position") == [1.3, 1.45, 0.35]
     assert "transform.localPosition" in copied(user)
+
+
+def test_a_typed_position_moves_the_view_only_if_the_node_left_it(user):
+    user.window.files.open_example_named("world-pose")
+    workspace = user.workspace
+    view, field, before = (
+        workspace.scene_view,
+        workspace.world_editor.position.fields[1],
+        workspace.viewer.orbit,
+    )
+    user.type(field, "1.5")
+    assert workspace.viewer.orbit == before
+    user.type(field, "40")
+    x, y = view.canvas().sketch().within(workspace.scene.props.stage_from_world).pixel(workspace.scene.origin)
+    assert 0 < x < view.width()
+    assert 0 < y < view.height()

@@ -144,4 +144,4 @@ def test_an_angle_that_sways_about_zero_is_no_square_wave_in_unity(user, tmp_pat
     chart = user.workspace.plots._chart("euler")
     about_up = chart.curves[1]
     assert about_up.y == pytest.approx(-np.interp(about_up.x, TIMES - TIMES[0], yaw), abs=1e-3)
-    assert "−10 is 350" in chart.title
+    assert "350 is drawn as −10" in chart.title

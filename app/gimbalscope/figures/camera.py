@@ -132,6 +132,13 @@ def _draw_volume(space: Sketch, near: Array, far: Array, *, has_far: bool) -> No
         space.dashes(start, end, accent, 1.3, 0.6)
 
 
+def _lowest_in_view(space: Sketch, corners: Array) -> Array:
+    """The corner that is lowest in the picture, where a label has the least behind it."""
+    pixels = np.array([space.pixel(corner) or (-1, -1) for corner in corners])
+    is_in_view = ((pixels >= 0) & (pixels <= (space.figure.width, space.figure.height))).all(axis=1)
+    return np.asarray(corners[np.where(is_in_view, pixels[:, 1], -1).argmax()])
+
+
 def _draw_frustum(eye: Sketch, camera: Camera) -> None:
     lens, unit, palette = camera.lens, camera.convention.unit, eye.palette
     near, far = camera.cross_section(lens.near), camera.cross_section(lens.far)
@@ -147,7 +154,7 @@ def _draw_frustum(eye: Sketch, camera: Camera) -> None:
         gap=14,
     )
     far_text = f"far {trimmed(lens.far, 4)} {unit}" + " (unused)" * (not camera.has_far_plane)
-    eye.label(far[1:3].mean(axis=0), far_text, palette.accent, away_from=(0, 0, 0), gap=6)
+    eye.label(_lowest_in_view(eye, far), far_text, palette.accent, away_from=far.mean(axis=0), gap=6)
 
 
 def world_figure(canvas: Canvas, scene: CameraScene) -> Figure:

@@ -10,7 +10,7 @@ from gimbalscope.figures.figure import Figure
 from gimbalscope.figures.meshes import Mesh
 
 CELL = 5  # pixels
-LINE, SURFACE = 1.0, 0.4  # how bad it is to cover a cell of each
+LINE, SURFACE = 2.5, 1.2  # how bad it is to cover a cell of each
 FAINT = 0.48  # what is more transparent than this, such as the floor, may be written over
 _MOST_SEGMENTS, _MOST_POINTS, _MESH_POINTS = 1500, 6000, 1000
 
@@ -78,8 +78,7 @@ def _surfaces_in_clip_space(figure: Figure) -> list[Array]:
     """Columns. Shadows and ghosts are left out, and so is a crowd too large to keep off."""
     solids = [s for s in figure.solids if s.tint[3] > FAINT and s.light_from_normal is not None]
     crowds = [c for c in figure.crowds if 0 < len(c.tints) <= 100 and c.tints[0, 3] > FAINT]
-    copies = len(solids) + sum(len(crowd.tints) for crowd in crowds)
-    most = _MOST_POINTS // max(copies, 1) + 1
+    most = _MOST_POINTS // max(len(solids) + len(crowds), 1) + 1  # which a crowd's copies share
     found: list[Array] = []
     for solid in solids:
         points = _surface_points(solid.mesh)[:, :most]
@@ -87,7 +86,8 @@ def _surfaces_in_clip_space(figure: Figure) -> list[Array]:
             points = points[:, (solid.planes @ points >= 0).all(axis=0)]
         found.append(solid.clip_from_model @ points)
     for crowd in crowds:
-        points = np.hstack(list(crowd.space_from_mesh @ _surface_points(crowd.mesh)[:, :most]))
+        some = _surface_points(crowd.mesh)[:, : most // len(crowd.tints) + 1]
+        points = np.hstack(list(crowd.space_from_mesh @ some))
         if crowd.planes is not None:
             points = points[:, (crowd.planes @ points >= 0).all(axis=0)]
         found.append(crowd.clip_from_space @ points)

@@ -218,7 +218,7 @@ def paths_figure(
         mesh, body_from_mesh = scenery.model_parts(world, convention, meshes.WHITE)  # white takes any tint
         alpha = 1.0 if apart or index == 0 else 0.45
         world.crowd(
-            mesh, affine(track.matrix @ body_from_mesh * 1.45)[None], [rgb(_tint(track.colour))], alpha
+            mesh, affine(track.matrix @ body_from_mesh * 1.58)[None], [rgb(_tint(track.colour))], alpha
         )
         world.line(track.trail, track.colour, 2.0)
         world.segments(track.ticks, track.ticks, track.colour, 5)

@@ -19,7 +19,7 @@ from gimbalscope.figures.ink import Ink
 _TURNS = np.radians([0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180])
 _EXTRA_GAPS = (0, 9, 24, 44, 68)
 _TURN, _EXTRA_GAP = (part.ravel() for part in np.meshgrid(_TURNS, _EXTRA_GAPS))
-# Costs are in cells of covered line.
+# Costs are in the units of `Ink`, so a label goes round its point rather than lie across one line.
 _SPOT_COST = 1.1 * np.abs(_TURN) + 0.16 * _EXTRA_GAP
 _COST_OF_A_PIXEL_PUSHED = 0.15  # by the view's edge
 _LOYALTY = 2.5  # a label keeps its last spot until another is this much cheaper, or it would flicker

@@ -97,12 +97,21 @@ def click_slack(canvas: Canvas, scene: CameraScene) -> float:
     return float(1.5 / _area(canvas, scene, scene.camera)[1][0])
 
 
+def _viewport_name(name: str, colour: str, corner: Array, size: Array, window: tuple[Array, Array]) -> Label:
+    """Above a viewport that is a column of the window, and otherwise inside its lower right corner."""
+    text = name[: int(size[0] / 7)]
+    if size[1] > window[1][1] - 1 and size[0] < window[1][0] - 1:
+        return Label(text, (corner[0] + size[0] - 3, corner[1] - 3), colour, (1, 1), pinned=True)
+    return Label(text, (corner[0] + size[0] - 3, corner[1] + size[1] - 1), colour, (1, 1), pinned=True)
+
+
 def screen_figure(
     canvas: Canvas, scene: CameraScene, title: str = "Screen", misses: Sequence[Miss] = ()
 ) -> Figure:
     flat, palette, camera = canvas.sketch().in_pixels(), canvas.palette, scene.camera
     flat.caption(title, palette.text, bold=True)
-    flat.line(_outline(*_area(canvas, scene, None))[LOOP], palette.border, 1.2, on_top=True)
+    window = _area(canvas, scene, None)
+    flat.line(_outline(*window)[LOOP], palette.border, 1.2, on_top=True)
     drawing = _drawing(scene)
     slices = np.linspace(0.999, -0.999, len(drawing) + 1)
     for (node, each), back, front in zip(drawing, slices, slices[1:], strict=False):
@@ -114,8 +123,7 @@ def screen_figure(
             flat.line(_outline(corner, size)[LOOP], palette.muted, 1.2, on_top=True)
         if len(drawing) > 1 and size[0] > 50:
             colour = palette.accent if node.id == scene.chosen else palette.muted
-            at = (corner[0] + size[0] - 3, corner[1] + size[1] - 1)
-            flat.figure.labels.append(Label(node.title[: int(size[0] / 7)], at, colour, (1, 1), pinned=True))
+            flat.figure.labels.append(_viewport_name(node.title, colour, corner, size, window))
     corner, size = _area(canvas, scene, camera)
     flat.line(_outline(corner, size)[LOOP], palette.accent, 1.6, on_top=True)
 
@@ -210,7 +218,8 @@ def _draw_miss(flat: Sketch, canvas: Canvas, canvas_from_screen: Array, miss: Mi
         flat.segments(got - arms, got + arms, colour, width, on_top=True)
     text = f"got {bracketed(miss.got, 2)}" if is_probe else str(miss.number)
     text += "" if (got == spot).all() else ", off screen"
-    flat.label(got, text, palette.warning, away_from=start, bold=True, gap=12)
+    # To one side, since the dashes usually come from above or below.
+    flat.label(got, text, palette.warning, away_from=np.add(got, (1, 0, 0)), bold=True, gap=12)
     if is_probe and miss.expected:
         flat.label(start, "expected", palette.probe, away_from=got, bold=True, gap=12)
 

@@ -12,7 +12,7 @@ from gimbalscope.core.vectors import Array, Indices, affine
 from gimbalscope.figures import scenery
 from gimbalscope.figures.figure import Figure, Pixel
 from gimbalscope.figures.orbit import Orbit
-from gimbalscope.figures.palette import Palette, mix
+from gimbalscope.figures.palette import Palette, mix, rgb
 from gimbalscope.figures.sketch import Canvas, Sketch
 from gimbalscope.formats.display.numbers import shortened
 from gimbalscope.model.tracks import Viewed
@@ -144,7 +144,9 @@ def _draw_track(stage: Sketch, framing: Framing, viewed: Viewed, colour: str, no
         stage.segments(line[:-1], line[1:], colour, 1.8 if chosen else 1.4, alpha[:, None])
     if cloud := track.cloud:
         every = len(cloud.points) // _MOST_POINTS + 1
-        stage.dots(framing.place(track, cloud.points[::every]), 0.2 + 0.7 * cloud.colours[::every], 2.6)
+        # Mixed with the text colour, so that black and white points show in either theme.
+        colours = 0.25 * np.array(rgb(stage.palette.text)) + 0.62 * cloud.colours[::every]
+        stage.dots(framing.place(track, cloud.points[::every]), colours, 3.0)
     count = min(len(track), _GLYPHS if track.ordered else _MOST_CAMERAS)
     along = np.unique(np.linspace(0, len(track) - 1, count).round().astype(np.intp))
     if viewed.is_live:  # evenly spread ones would crawl along the path as it grows

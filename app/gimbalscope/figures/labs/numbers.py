@@ -97,11 +97,12 @@ def stereographic(canvas: Canvas, convention: Convention, q: Quaternion) -> Figu
             world.label(at, name, colour, away_from=(0, 0, 0), bold=True, gap=11)
         else:
             far = "is at infinity" if math.isnan(at[0]) else f"is {math.hypot(*at):.3g} out along the dashes"
-            world.caption(f"{name} {far}", colour, 3)
-    world.label((0, 0, 0), "1: no turn", palette.text, away_from=convention.axes.to_matrix()[1], gap=8)
+            world.caption(f"{name} {far}", colour, 4)
+    world.label((0, 0, 0), "1", palette.text, away_from=convention.axes.to_matrix()[1], bold=True, gap=7)
     world.caption("Seen from −1", palette.text, bold=True)
-    world.caption("the ball's surface: turns of 180°", palette.muted, 1)
-    world.caption("infinity: −1, also no turn", palette.muted, 2)
+    world.caption("the centre: 1, no turn", palette.muted, 1)
+    world.caption("the ball's surface: turns of 180°", palette.muted, 2)
+    world.caption("infinity: −1, also no turn", palette.muted, 3)
     return stage.figure
 
 

@@ -92,6 +92,7 @@ class DepthView(QWidget):
             return Chart(
                 f"Smallest gap it can resolve, {unit}",
                 [*curves, Curve((near, end), (gap, gap), palette.muted, dashed=True)],
+                x_unit=unit,
             )
 
         for perspective, plots in self._plots.items():

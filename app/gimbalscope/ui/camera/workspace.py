@@ -36,7 +36,15 @@ if TYPE_CHECKING:
 
 _MOVES = {figures.PROBE: camera.set_probe, figures.CAMERA: camera.move_to}
 # The heights of the world and of the views below it, by what those show.
-_SHARES = {"views": (1240, 810), "depth": (1000, 1050), "spaces": (1000, 1050), "got": (560, 1490)}
+_SHARES = {
+    "views": (1240, 810),
+    "distorted": (950, 1100),
+    "depth": (1000, 1050),
+    "spaces": (1000, 1050),
+    "got": (780, 1270),
+}
+# The widths of the NDC view and the screen. Lens distortion shows only on the screen.
+_WIDTHS, _DISTORTED_WIDTHS = (900, 1000), (600, 1300)
 _USUAL_NAMES = {node.name for node in Scene().nodes}
 
 
@@ -47,6 +55,7 @@ class CameraWorkspace(Workspace):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._awaited = False
+        self._opened_with_distortion = False  # so that the views hold still while its numbers are typed
         self.morph = Clock(self._show_morph, end=1, time=1, pace=1 / 3, stride=0.1)  # from the frustum to NDC
         self._source: Source | None = None
         self._misses: list[screen.Miss] = []
@@ -74,12 +83,12 @@ class CameraWorkspace(Workspace):
         self._show_morph()
         self.table = Table("Spaces compared", heading=True, wrapped=(1, 2, 4, 5))
         self.table.grid.setVerticalSpacing(5)
+        self._views = splitter(
+            Qt.Orientation.Horizontal, {self.ndc_view: _WIDTHS[0], self.screen_view: _WIDTHS[1]}
+        )
         self.below = Pages(
             {
-                "views": (
-                    "NDC and screen",
-                    splitter(Qt.Orientation.Horizontal, {self.ndc_view: 900, self.screen_view: 1000}),
-                ),
+                "views": ("NDC and screen", self._views),
                 "depth": ("Depth", lambda: self.depth_view),
                 "spaces": ("Spaces", panel(self.table)),
             }
@@ -213,6 +222,7 @@ class CameraWorkspace(Workspace):
         scene = self.scene = figures.camera_scene(camera.set_image_spot(document, spot), journey, props)
         if self._source is not store.source or (self._awaited and not store.assets.tasks):
             self._source, self._awaited = store.source, bool(store.assets.tasks)
+            self._opened_with_distortion = bool(scene.camera.bending_lens)
             usual = {node.name for node in document.scene.nodes} <= _USUAL_NAMES and not document.scene.asset
             usual = usual and not scene.camera.bending_lens  # the usual view is framed for a frustum
             self._framed = document.camera.matrices
@@ -248,11 +258,15 @@ class CameraWorkspace(Workspace):
     def _show_got(self, document: Document, journey: camera.Journey) -> None:
         """While a pixel is being explained, the screen takes most of the room."""
         explaining, self._misses = self.results.key == "got", []
-        if (shown := "got" if explaining else self.below.key) != self._shared_for:
+        shown = "got" if explaining else self.below.key
+        if shown == "views" and self._opened_with_distortion:
+            shown = "distorted"
+        if shown != self._shared_for:
             self._shared_for = shown
             self._centre.setSizes(list(_SHARES[shown]))
             for widget in (self.ndc_view, self._lower_bar):
                 widget.setHidden(explaining)
+            self._views.setSizes(list(_DISTORTED_WIDTHS if shown == "distorted" else _WIDTHS))
         if not explaining:
             if "got" in self.results.pages:
                 self.got.sheet.hide()

@@ -69,12 +69,10 @@ class RepairPanel(QWidget):
         self._verdict, self._list = Text("", "muted", wrap=True), column(spacing=6)
         self._verdict.setAccessibleName("Verdict")
         self.subject = SubjectChooser(store)
-        heading = row(
-            Text("Wanted for", "probe", bold=True), self.subject, self._field, self.ghost, spacing=8
-        )
+        heading = row(Text("Wanted for", "probe", bold=True), self.subject, None, self.ghost, spacing=8)
         status = row(self._verdict, self._face, self.worker, spacing=8)
         status.setStretch(0, 1)
-        self.setLayout(column(heading, status, self._list, spacing=6))
+        self.setLayout(column(heading, self._field, status, self._list, spacing=6))
 
     @property
     def repaired_lines(self) -> set[int]:

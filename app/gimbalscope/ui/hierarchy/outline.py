@@ -27,7 +27,9 @@ from gimbalscope.ui.store import Store
 from gimbalscope.ui.theme import icon
 
 Index = QModelIndex | QPersistentModelIndex
-_ROW, _INDENT, _DEEPEST = 22, 12, 5
+_ROW, _INDENT, _SMALL_INDENT = 22, 12, 5
+# Below the first depth the indents are small, to leave room for names. Below the second, a number stands in.
+_FULLY_INDENTED, _DEEPEST = 5, 14
 _WORLD = -1
 
 
@@ -148,7 +150,8 @@ class Outline(QListView):
             self.selected.emit(node_id)
 
     def _left_of(self, row: int) -> int:
-        return 2 + _INDENT * min(int(self.rows.placed.tree.depths[self.rows.order[row]]), _DEEPEST)
+        depth = min(int(self.rows.placed.tree.depths[self.rows.order[row]]), _DEEPEST)
+        return 2 + _INDENT * min(depth, _FULLY_INDENTED) + _SMALL_INDENT * max(depth - _FULLY_INDENTED, 0)
 
     def paint_row(self, painter: QPainter, row: int) -> None:
         palette, placed, index = self._store.palette, self.rows.placed, self.rows.order[row]

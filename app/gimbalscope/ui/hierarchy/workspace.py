@@ -89,6 +89,8 @@ class HierarchyWorkspace(Workspace):
         self.timeline, self.editor = Timeline(store), LocalPoseEditor(store, "Local")
         local = section("Local pose", rule(), self.editor, beside=(self._copy_button("local"),))
         self.world_editor = WorldPoseEditor(store, (self._copy_button("world"),))
+        for field in (*self.editor.position.fields, *self.world_editor.position.fields):
+            field.editingFinished.connect(self._keep_node_in_view)
         self.findings, self.world, self.express = FindingCards(), GlobalPanel(store), ExpressPanel(store)
         self.note = Text("", "muted", wrap=True)
         self.joints, self.frame_track = JointsPanel(store), FrameTrackPanel(store)
@@ -195,6 +197,9 @@ class HierarchyWorkspace(Workspace):
     def _reveal(self, node_id: int) -> None:
         """Selects it, and brings it into the picture."""
         self.select(node_id)
+        self._keep_node_in_view()
+
+    def _keep_node_in_view(self) -> None:
         view, props = self.scene_view, self.scene.props
         at = view.canvas().sketch().within(props.stage_from_world).pixel(self.scene.origin)
         if at is None or not (0 < at[0] < view.width() and 0 < at[1] < view.height()):

@@ -54,6 +54,7 @@ class CostPage(Page):
             plot.scrubbed.connect(self._seek)
         self.view = Viewport(store, "Drifted matrix", Viewer(figures.HOME), self._figure)
         again = button("Measure again", self._again, look="small")
+        again.setProperty("onCanvas", True)
         drift_note = hint(
             "One small rotation is applied again and again in 32-bit floats, so rounding errors build up. "
             "Dashed curves are renormalised at every "

@@ -40,7 +40,7 @@ _SECONDS_A_KEY, _OVERSHOOT = 2.5, 0.5
 
 def _of(method: Method, chart: Chart) -> Chart:
     name = "Nlerp" if method == "nlerp" else METHODS[method]  # the full name leaves no room
-    return chart._replace(title=f"{name}: {chart.title}")
+    return chart._replace(title=f"{name}: {chart.title}", x_unit="t")
 
 
 class InterpolatePage(Page):
@@ -75,7 +75,7 @@ class InterpolatePage(Page):
             (self.list, section("Methods", grid)),
             (self.view, self.transport, rule(), frame(row(*self.plots, spacing=0))),
             (self.findings, self.operations),
-            (3, 0, 0, 2),
+            (8, 0, 0, 7),
         )
 
     def _switch(self, key: Method) -> None:
@@ -125,8 +125,8 @@ class InterpolatePage(Page):
             for m, rows in self._samples.items()
         ]
         top = max(float(np.max(curve.y)) for curve in curves)
-        unit = f"{'radians' if self.store.radians else 'degrees'} per unit of t"
-        return Chart("Turning speed", curves, self._span, (0, top), unit)
+        title = f"Speed, {'rad' if self.store.radians else '°'} per unit of t"
+        return Chart(title, curves, self._span, (0, top), "t")
 
     def refresh(self) -> None:
         document, store = self.store.document, self.store

@@ -141,7 +141,7 @@ class TrackPlots(QWidget):
             times, angles = self._thinned(viewed, viewed.euler, adjust=_signed_where_smoother)
             chart = euler_chart(store, times, angles)
             if (angles < viewed.engine.euler.wrap_below).any():
-                example = "−1 is 5.28" if store.radians else "−10 is 350"
+                example = "5.28 is drawn as −1" if store.radians else "350 is drawn as −10"
                 chart = chart._replace(title=f"{chart.title} ({example})")
         elif name == "euler":
             chart = euler_chart(

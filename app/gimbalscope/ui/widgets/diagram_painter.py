@@ -101,7 +101,12 @@ def _paint_labels(painter: QPainter, labels: list[Label], ink: Ink, spots: Label
     for label in labels:
         _use_font(painter, label.bold)
         sizes.append((painter.fontMetrics().horizontalAdvance(label.text) + 6.0, 16.0))
-    for label, (left, top, right, bottom), leader in place_labels(labels, sizes, ink, spots):
+    placed = place_labels(labels, sizes, ink, spots)
+    if captions := [box for label, box, _ in placed if label.pinned]:
+        # One opaque patch, so that no axis or grid line runs between or through them.
+        _, _, right, bottom = np.max(captions, axis=0).tolist()
+        painter.fillRect(QRectF(1, 0, right + 5, bottom + 5), QColor(backing))
+    for label, (left, top, right, bottom), leader in placed:
         if leader:
             painter.setPen(translucent(label.colour, 0.7))
             painter.drawLine(*(QPointF(*end) for end in leader))

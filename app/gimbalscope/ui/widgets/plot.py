@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontMetricsF,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -63,11 +64,23 @@ def style_axis(axis: pg.AxisItem, palette: Palette, font: QFont, density: float)
     axis.setZValue(-1000)
 
 
+class _XAxis(pg.AxisItem):  # type: ignore[misc]
+    """Leaves out the numbers that would run into the unit at its right end."""
+
+    unit_width = 0.0
+
+    def generateDrawSpecs(self, painter: QPainter) -> object:
+        if (specs := super().generateDrawSpecs(painter)) is None or not self.unit_width:
+            return specs
+        line, ticks, texts = specs
+        return line, ticks, [text for text in texts if text[0].right() < self.width() - self.unit_width]
+
+
 class AxesDrawer(pg.PlotWidget):  # type: ignore[misc]
     """Slow to make, so a window's plots share one. It lies outside the window, and is never seen."""
 
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window, enableMenu=False)
+        super().__init__(window, enableMenu=False, axisItems={"bottom": _XAxis("bottom")})
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.move(-20_000, 0)
         self.hideButtons()
@@ -159,7 +172,12 @@ class Plot(QWidget, Filmed):
         chart = self.chart = self._build()
         points = [(self._on_axis(0, curve.x), self._on_axis(1, curve.y)) for curve in chart.curves]
         # During a drag the axes hold still, which is both calmer and quicker. So do those of fixed ranges.
-        axes = (*self._wanted[2:], chart.x_range, None if self._store.dragging else chart.y_range)
+        axes = (
+            *self._wanted[2:],
+            chart.x_unit,
+            chart.x_range,
+            None if self._store.dragging else chart.y_range,
+        )
         is_fixed = chart.x_range and chart.y_range
         if self._store.dragging:
             is_same = self._axes_for is not None and axes[:-1] == self._axes_for[:-1]
@@ -223,9 +241,20 @@ class Plot(QWidget, Filmed):
                     ]
                 )
         item.getAxis("left").setWidth(46)
-        item.getAxis("bottom").setHeight(16)
+        font = self.font()
+        font.setPixelSize(10)
+        unit_width = QFontMetricsF(font).horizontalAdvance(chart.x_unit)
+        has_own_line = unit_width > self.width() / 5
+        x_axis = item.getAxis("bottom")
+        x_axis.unit_width = 0 if has_own_line else unit_width
+        x_axis.setHeight(28 if has_own_line else 16)
         item.layout.activate()
         self._axes = drawer.grab()
+        with QPainter(self._axes) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(palette.muted))
+            baseline = item.vb.sceneBoundingRect().bottom() + (24 if has_own_line else 11)
+            painter.drawText(QPointF(self.width() - 6 - unit_width, baseline), chart.x_unit)
         self._area = item.vb.sceneBoundingRect().translated(0, self._heading)
         self._span, self._y_span = map(tuple, item.vb.viewRange())
 
@@ -255,13 +284,6 @@ class Plot(QWidget, Filmed):
             x += width + 10
             if dashed is None and self._heading > _LINE:
                 x, drop = 10.0, self._heading - _LINE
-        font.setBold(False)
-        painter.setFont(font)
-        if x + painter.fontMetrics().horizontalAdvance(chart.x_unit) + 12 < self.width():
-            painter.setPen(QColor(palette.muted))
-            painter.drawText(
-                QRectF(0, 3 + drop, self.width() - 12, _LINE), Qt.AlignmentFlag.AlignRight, chart.x_unit
-            )
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
         if self._wanted != self._drawn and self._turn_comes.isActive():

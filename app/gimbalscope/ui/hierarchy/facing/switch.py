@@ -12,6 +12,7 @@ from gimbalscope.ui.hierarchy.facing.view import FacingView
 from gimbalscope.ui.store import Store
 from gimbalscope.ui.widgets.basics import Part, Text, bar, column, frame, rule
 from gimbalscope.ui.widgets.controls import Segments, button, toggle
+from gimbalscope.ui.widgets.view import views_in
 
 FACING = "facing"
 _QUESTION = "Why does it face wrong?"
@@ -90,6 +91,14 @@ class FacingSwitch:
         self._bar.setVisible(facing is not None)
         self.zeroed.setVisible(is_open)
         own = (self.view.left, self.view.centre, self.view.right) if self.view else ()
-        for parts, is_shown in sorted([(self._scene, not is_open), (own, is_open)], key=lambda pair: pair[1]):
-            for part in parts:
-                part.setVisible(is_shown)
+        leaving, coming = (self._scene, own) if is_open else (own, self._scene)
+        focus = self._bar.window().focusWidget()
+        loses_focus = focus is not None and any(not p.isHidden() and p.isAncestorOf(focus) for p in leaving)
+        if loses_focus:
+            self._bar.setFocus()  # or else Qt would give the focus to some button
+        for part in leaving:
+            part.hide()
+        for part in coming:
+            part.show()
+        if loses_focus:
+            next(view for part in coming for view in views_in(part)).widget.setFocus()
