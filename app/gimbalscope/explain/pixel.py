@@ -146,7 +146,7 @@ def _undo(fault: Fault, camera: Camera, code: PipelineCode, is_divided_anew: boo
             lines.append(f"{part} {step}{code.end}")
         else:
             term = given if gain == -1 else f"{scale} * {given}"
-            start = "-" * (offset / gain > 0) + shift
+            start = ("-" if offset / gain > 0 else "") + shift
             lines.append(f"{part} = {start} {'+' if gain > 0 else '-'} {term}{code.end}")
     is_height = fault.kind == "y-flip" and fault.offset[1] == camera.screen_from_unit()[1, 1]
     source = code.screen_height if is_height else code.scale_factor if fault.kind == "scale-factor" else ""
@@ -173,7 +173,7 @@ def _redo(fault: Fault, camera: Camera, code: PipelineCode, has_model: bool) -> 
     if fault.kind == "inverse-view" or fault.form in ("rotation", "move-first"):
         return [code.view]
     if fault.kind == "transpose" and fault.form != "product":
-        names = {"projection": [lens], "each": [*["model"] * has_model, "view", lens]}.get(
+        names = {"projection": [lens], "each": [*(["model"] if has_model else []), "view", lens]}.get(
             fault.form, [fault.form]
         )
         return [code.transposed.format(name=name) for name in names]

@@ -68,7 +68,7 @@ def by_lines(
         except Refused as refusal:
             place = f"line {number}"
             message, placed = re.subn(
-                r"At line \d+" + r", column \d+" * bool(header), f"At {place}", str(refusal)
+                r"At line \d+" + (r", column \d+" if header else ""), f"At {place}", str(refusal)
             )
             raise Refused(
                 refusal.kind, message if placed else f"{message} (At {place}.)", where=place

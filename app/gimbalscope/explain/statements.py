@@ -101,8 +101,8 @@ class Code:
         """A vector, through an axis map, scaled and shifted."""
         parts = (
             self._part(name, part)
-            + f" * {self.number(scale)}" * (not math.isclose(scale, 1))
-            + f" {'-' if step < 0 else '+'} {self.number(abs(step))}" * bool(step)
+            + ("" if math.isclose(scale, 1) else f" * {self.number(scale)}")
+            + (f" {'-' if step < 0 else '+'} {self.number(abs(step))}" if step else "")
             for part, step in zip(str(axes).split(","), shift, strict=True)
         )
         rebuilt = self._style.vector.format(", ".join(parts))
@@ -117,7 +117,7 @@ class Code:
     def turn(self, axis: str, variable: str, radians_per_unit: float) -> str:
         gain = math.degrees(radians_per_unit) if self._style.in_degrees else radians_per_unit
         angle = (
-            "-" * (gain < 0)
+            ("-" if gain < 0 else "")
             + variable
             + ("" if math.isclose(abs(gain), 1) else f" * {self.number(abs(gain))}")
         )

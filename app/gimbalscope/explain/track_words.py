@@ -85,12 +85,12 @@ def describe(
         way = (
             bracketed(np.divide(offsets.drift, speed), 2)
             if others
-            else "−" * (offsets.drift[main] < 0) + "XYZ"[main]
+            else ("−" if offsets.drift[main] < 0 else "") + "XYZ"[main]
         )
         yield f"B's position drifts by {speed:.3g} {unit}/{per} along {way}."
     if rate := offsets.turn_drift:
         main, *others = np.flatnonzero(rate.axis)
-        way = bracketed(rate.axis, 2) if others else "−" * (rate.axis[main] < 0) + "XYZ"[main]
+        way = bracketed(rate.axis, 2) if others else ("−" if rate.axis[main] < 0 else "") + "XYZ"[main]
         yield f"B's orientation drifts by {rate.degrees:.3g}°/{per} about {way}."
     if fit.wanders:
         yield "They also drift against each other at no steady rate, which no fix undoes."

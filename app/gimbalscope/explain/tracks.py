@@ -104,7 +104,7 @@ def _misreadings(rough: Explanation) -> list[tuple[Hypothesis, int]]:
     plain = [(rough.as_given, 1)]
     found = list(dict.fromkeys(plain + found if rough.ambiguous else found + plain))
     is_placed = rough.a.samples.positions is not None and rough.b.samples.positions is not None
-    return found + [(found[0][0], -found[0][1])] * is_placed
+    return found + ([(found[0][0], -found[0][1])] if is_placed else [])
 
 
 def _best_fit(
@@ -134,7 +134,7 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     misread = Verdict(
         reading.hypothesis, 0.0, 0.0, 0.0, PositionFit(True, reading.sign) if placed else None, None
     )
-    kinds = list(dict.fromkeys([*reading.hypothesis.faults, *["axes"] * (reading.sign < 0)]))
+    kinds = list(dict.fromkeys([*reading.hypothesis.faults, *(["axes"] if reading.sign < 0 else [])]))
     per, a, b = "s" if pairs.by == "time" else "row", rough.a, rough.b
     sentences = [words.describe(misread, kinds, a, b)] if kinds else []
     kinds += track_words.kinds_of(offsets, wanders=fit.wanders)
@@ -173,7 +173,7 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
         ambiguous=fit.poor or is_open,
         advice=_POOR
         if fit.poor
-        else "This motion leaves some of the mounting open, so other offsets fit too." * is_open,
+        else ("This motion leaves some of the mounting open, so other offsets fit too." if is_open else ""),
         findings=(*findings, *rough.findings),
         time_offset=offsets.time_offset,
         outliers=tuple(reading.b.row_of(fit.outliers[1]).tolist()),

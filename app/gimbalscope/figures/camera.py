@@ -148,12 +148,12 @@ def _draw_frustum(eye: Sketch, camera: Camera) -> None:
     clips = camera.rules.depth_range is not None
     eye.label(
         near[1],
-        f"near {trimmed(lens.near, 4)} {unit}" + " (unused)" * (not clips),
+        f"near {trimmed(lens.near, 4)} {unit}" + ("" if clips else " (unused)"),
         palette.accent,
         away_from=near[2],
         gap=14,
     )
-    far_text = f"far {trimmed(lens.far, 4)} {unit}" + " (unused)" * (not camera.has_far_plane)
+    far_text = f"far {trimmed(lens.far, 4)} {unit}" + ("" if camera.has_far_plane else " (unused)")
     eye.label(_lowest_in_view(eye, far), far_text, palette.accent, away_from=far.mean(axis=0), gap=6)
 
 

@@ -93,7 +93,9 @@ class OverlayScene:
         angle, distance = overlay.pairs.reference[index : index + 1].apart(overlay.moved[index : index + 1])[
             0
         ]
-        apart = [error_text(distance, overlay.unit)] * overlay.placed + [error_text(math.degrees(angle), "°")]
+        apart = ([error_text(distance, overlay.unit)] if overlay.placed else []) + [
+            error_text(math.degrees(angle), "°")
+        ]
         is_outlier = index in overlay.outliers
         stage.caption(
             title if overlay.placed else f"{title}: where the front points", palette.text, bold=True

@@ -52,7 +52,7 @@ def findings(placed: Placed, node_id: int) -> list[Finding]:
             f"{owner} scale {bracketed(placed.poses[i].scale or (1, 1, 1), 4)}"
             for owner, i in zip(owners, culprits, strict=False)
         )
-        return " and ".join(parts) + f" and {len(culprits) - _NAMED} more" * (len(culprits) > _NAMED)
+        return " and ".join(parts) + (f" and {len(culprits) - _NAMED} more" if len(culprits) > _NAMED else "")
 
     def report(kind: str, message: str, culprit: int, size: float | None = None) -> None:
         found.append(Finding(kind, message, size, placed.nodes[culprit].title))

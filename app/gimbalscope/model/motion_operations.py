@@ -135,8 +135,8 @@ def orbit(start: Pose, pivot: Vec3, axis: Vec3, angle: float, *, turn_object: bo
             values,
         ),
     ]
-    return (
-        found + [_plain("Rotation", pose.rotation, "multiply", turn=turn, pose=start.rotation)] * turn_object
+    return found + (
+        [_plain("Rotation", pose.rotation, "multiply", turn=turn, pose=start.rotation)] if turn_object else []
     )
 
 

@@ -82,7 +82,7 @@ def spaces(camera: Camera, window: Window) -> list[tuple[str, ...]]:
             flat,
             "2D",
             "a pixel of the display",
-            "the viewport's rectangle" + "; projected points" * (not rules.logical_pixels),
+            "the viewport's rectangle" + ("" if rules.logical_pixels else "; projected points"),
         ),
         (
             "Logical pixels",
@@ -90,7 +90,7 @@ def spaces(camera: Camera, window: Window) -> list[tuple[str, ...]]:
             flat,
             "2D",
             f"{window.scale_factor:g} physical",
-            "the cursor" + "; projected points" * rules.logical_pixels,
+            "the cursor" + ("; projected points" if rules.logical_pixels else ""),
         ),
         (
             "UI",

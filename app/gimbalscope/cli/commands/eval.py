@@ -39,7 +39,7 @@ def _for_people(run: Run) -> str:
         rows.append(("", f"The last {_MOST_STEPS} of {len(steps):,} steps:"))
     for step in steps[-_MOST_STEPS:]:
         source = textwrap.shorten(run.world.source(step.node), 70, placeholder=" …")
-        value = run.show(step.value).text(run.convention) + " (unsure)" * step.unsure
+        value = run.show(step.value).text(run.convention) + (" (unsure)" if step.unsure else "")
         rows.append((f"Line {run.line(step.node)}", f"{source}  →  {value}"))
     result = f"{run.result.type} {run.result.text(run.convention)}" if run.result else "none"
     is_unsure = run.last_step and run.is_unsure(run.last_step)

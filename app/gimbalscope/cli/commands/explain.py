@@ -4,6 +4,7 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from gimbalscope.cli.parsing import Parser, table, text_or_file
 from gimbalscope.cli.reading_flags import add_side_flags, reading_options, side_flags
@@ -80,7 +81,8 @@ def _logs(arguments: Namespace) -> list[TrackFile] | None:
         (arguments.a, arguments.source, side_flags(arguments)[0]),
         (arguments.b, arguments.target or arguments.source, side_flags(arguments)[1]),
     ):
-        options = {"convention": convention or "", "angle_unit": "radians" * arguments.radians}
+        unit = "radians" if arguments.radians else ""
+        options: dict[str, Any] = {"convention": convention or "", "angle_unit": unit}
         options |= {key: value for key, value in reading_options(flags).items() if value}
         try:
             files.append(read_track(Path(name), TrackOptions(**options)))

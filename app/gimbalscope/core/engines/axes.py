@@ -32,7 +32,9 @@ class AxisMap:
         )
 
     def __str__(self) -> str:
-        return ",".join("-" * (sign < 0) + "xyz"[i] for i, sign in zip(self.sources, self.signs, strict=True))
+        return ",".join(
+            ("-" if sign < 0 else "") + "xyz"[i] for i, sign in zip(self.sources, self.signs, strict=True)
+        )
 
     def axis_name(self, component: int) -> str:
         """The old axis that a new component measures along, such as `-Z`."""

@@ -60,7 +60,8 @@ class EulerLayout:
     def product(self) -> str:
         """Such as `Rz(yaw)·Ry(-pitch)·Rx(-roll)`."""
         return "·".join(
-            f"R{'xyz'[self.axis_of(f)]}({'-' * (self.signs[f] < 0)}{self.fields[f]})" for f in self.nesting
+            f"R{'xyz'[self.axis_of(f)]}({'-' if self.signs[f] < 0 else ''}{self.fields[f]})"
+            for f in self.nesting
         )
 
     def factors(self, angles: Sequence[float]) -> list[Rotation]:

@@ -145,7 +145,7 @@ def look_rotation(convention: Convention, forward: Vector, up: Vector) -> Aim:
         "fixed-up",
         f"{convention.name}'s call takes no up vector: it always uses the world's, unlike this result.",
     )
-    return Aim(look_at(forward, up, own_forward, own_up), (note,) * fixed)
+    return Aim(look_at(forward, up, own_forward, own_up), (note,) if fixed else ())
 
 
 def make_from_x(forward: Vector) -> Rotation:

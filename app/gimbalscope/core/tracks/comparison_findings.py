@@ -43,7 +43,9 @@ def no_offset_found(a: Track, b: Track) -> Refused:
 
 
 def too_few_pairs(a: Track, b: Track, pairs: Pairs, least: int, offset: float, max_diff: float) -> Refused:
-    found = f"This alignment needs {least} pair{'s' * (least > 1)} of poses, and {len(pairs)} were found."
+    found = (
+        f"This alignment needs {least} pair{'s' if least > 1 else ''} of poses, and {len(pairs)} were found."
+    )
     found = found.replace(" 1 were ", " 1 was ")
     if pairs.by != "time" or min(len(a), len(b)) < least:
         return Refused("few-pairs", f"{found} The tracks have {len(a):,} and {len(b):,} poses.")

@@ -165,6 +165,6 @@ def worded(symptom: Symptom, track: Track) -> Symptom:
 def near_lock_sentence(symptom: Symptom, engine_name: str) -> str:
     count = len(symptom.events())
     return (
-        f"{count:,} stretch{'es' * (count != 1)} within 5° of gimbal lock in {engine_name}'s Euler "
+        f"{count:,} stretch{'es' if count != 1 else ''} within 5° of gimbal lock in {engine_name}'s Euler "
         f"order, down to {round(symptom.size or 0, 3):.3g}°. Its angles swing there, though the body may not."
     )

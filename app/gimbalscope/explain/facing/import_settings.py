@@ -43,8 +43,10 @@ def _unity_steps(subject: Subject, imported: Imported, sides: Sides) -> Iterator
 
 
 def _unity(subject: Subject, imported: Imported, sides: Sides) -> Fix:
-    note = "No import setting takes a scale off an object: Scale Factor changes its size." * _has_scale(
-        imported
+    note = (
+        "No import setting takes a scale off an object: Scale Factor changes its size."
+        if _has_scale(imported)
+        else ""
     )
     return Fix(tuple(_unity_steps(subject, imported, sides)) or (_NOTHING,), "inferred", note)
 
@@ -55,8 +57,10 @@ def _unreal(subject: Subject, imported: Imported, sides: Sides) -> Fix:
     settings = [("Offset Rotation", f"X {roll}, Y {pitch}, Z {yaw}")] if is_turn(turn) else []
     if _states_axes(subject):
         settings += [("Convert Scene", "on"), ("Force Front X Axis", "off"), ("Convert Scene Unit", "on")]
-    note = "The older FBX dialog calls the offset Import Rotation." * (
-        is_turn(turn) and _states_axes(subject)
+    note = (
+        "The older FBX dialog calls the offset Import Rotation."
+        if is_turn(turn) and _states_axes(subject)
+        else ""
     )
     if not subject.metres_per_unit:
         note = "If the file counts in metres, also set Offset Uniform Scale to 100."
@@ -71,7 +75,7 @@ def _godot(_: Subject, imported: Imported, sides: Sides) -> Fix:
         )
         return Fix((Step(words),), "documented")
     is_wrong = is_turn(imported.correction(sides))
-    note = "Root Scale changes its size, and leaves the scale on the object." * _has_scale(imported)
+    note = "Root Scale changes its size, and leaves the scale on the object." if _has_scale(imported) else ""
     return Fix(
         (Step(f"No import setting turns a model. {_OTHER_WAYS}") if is_wrong else _NOTHING,),
         "documented",

@@ -99,7 +99,7 @@ def point_in_polygon(diagram: Diagram, corners: Sequence[Vec2], point: Vec2, sel
         if (cross > 0) != (sum(verdict.crosses) > 0):
             diagram.dashes([start - 2 * (end - start), end + 2 * (end - start)], colour, 1, 0.6)
         diagram.arrow([start, end], colour)
-        diagram.label(middle, "+" * (cross > 0) + short(cross, 4), colour, middle + inward, gap=6)
+        diagram.label(middle, ("+" if cross > 0 else "") + short(cross, 4), colour, middle + inward, gap=6)
         if crossing:
             at = start + (end - start) * (point[1] - start[1]) / (end[1] - start[1])
             diagram.dots(at, palette.probe, 7)

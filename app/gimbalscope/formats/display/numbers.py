@@ -54,7 +54,7 @@ def shortened(name: str, longest: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' if count != 1 else ''}"
 
 
 def some_of(names: Sequence[str], most: int = 8, longest: int = 40) -> str:

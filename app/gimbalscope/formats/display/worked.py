@@ -51,9 +51,9 @@ def polynomial(coefficients: Sequence[Fraction]) -> str:
     """Such as `x³/3 − 2x`, from the coefficients of 1, x, x²…"""
 
     def term(size: Fraction, power: int) -> str:
-        raised = "x" * (power > 0) + str(power).translate(_RAISED) * (power > 1)
+        raised = ("x" if power > 0 else "") + (str(power).translate(_RAISED) if power > 1 else "")
         above = "" if size.numerator == 1 and power else size.numerator
-        return f"{above}{raised}" + f"/{size.denominator}" * (size.denominator > 1)
+        return f"{above}{raised}" + (f"/{size.denominator}" if size.denominator > 1 else "")
 
     terms = [(1 if c > 0 else -1, term(abs(c), power)) for power, c in enumerate(coefficients) if c]
     return _signed_sum(terms[::-1]) or "0"

@@ -137,7 +137,10 @@ class LensReading:
             hand = "left" if lens.left_handed else "right"
             rows += [
                 ("Near, far", f"{lens.near:.6g}, {far}"),
-                ("NDC depth", true_minus(f"{at_near:g} to {at_far:g}") + ", reversed" * (at_near > at_far)),
+                (
+                    "NDC depth",
+                    true_minus(f"{at_near:g} to {at_far:g}") + (", reversed" if at_near > at_far else ""),
+                ),
                 ("View space", f"{hand}-handed, looking along {direction_text(lens.axes[2])}"),
                 (
                     "Vectors",

@@ -164,7 +164,7 @@ def _decode(text: str, size: Size | None, *, fit_aspect: bool) -> list[LensReadi
             )
         (fx, skew, cx), (_, fy, cy), (*_, last) = grid.tolist()
         if last == 1 and (cx or cy or fx > 20):
-            form = "intrinsic matrix K" + ", transposed" * transposed
+            form = "intrinsic matrix K" + (", transposed" if transposed else "")
             reading = _intrinsic([fx, fy, cx, cy], tuple(numbers[9:]), size, form, fisheye=_is_fisheye(text))
             return [replace(reading, findings=(*reading.findings, *skew_finding(skew), *unused))]
         readings = _corner(grid)

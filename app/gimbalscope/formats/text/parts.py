@@ -165,7 +165,7 @@ def _no_rotation(longest: Block, by_role: dict[str | None, list[Block]], forced:
         return Misplaced(
             longest.start, f"Only {', '.join(longest.labels)} is given: that is not a whole rotation."
         )
-    count = f"{len(longest)} number{'s' * (len(longest) != 1)}"
+    count = f"{len(longest)} number{'s' if len(longest) != 1 else ''}"
     if forced:
         return Misplaced(longest.start, f"Found {count}, which is not the size of the input kind {forced}.")
     return Misplaced(

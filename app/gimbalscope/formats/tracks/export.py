@@ -96,7 +96,7 @@ def _times(track: Track, span: slice) -> list[str]:
         return list(map(repr, (track.times[span] + float(track.time_origin)).tolist()))
     origin = round(track.time_origin * 10**9)
     stamps = (origin + round(since * 1e9) for since in track.times[span].tolist())
-    return [f"{'-' * (stamp < 0)}{abs(stamp) // 10**9}.{abs(stamp) % 10**9:09d}" for stamp in stamps]
+    return [f"{'-' if stamp < 0 else ''}{abs(stamp) // 10**9}.{abs(stamp) % 10**9:09d}" for stamp in stamps]
 
 
 def _as_text(name: str) -> str:
@@ -117,10 +117,10 @@ def _table(track: Track, format_name: str, progress: Progress) -> Iterator[str]:
     if format_name == "csv":
         yield (
             ",".join(
-                ["time (s)"] * timed
+                (["time (s)"] if timed else [])
                 + list("xyz") * placed
                 + [f"q{part}" for part in order]
-                + ["name"] * bool(track.names)
+                + (["name"] if track.names else [])
             )
             + "\n"
         )

@@ -102,7 +102,7 @@ class DepthView(QWidget):
                 plot.show_cursor(distance)
         rows = [
             (
-                "Buffer" + ", far ∞" * (far != end),
+                "Buffer" + (", far ∞" if far != end else ""),
                 "Probe's value",
                 f"Step at {distance:.4g} {unit}",
                 "Z-fighting from",

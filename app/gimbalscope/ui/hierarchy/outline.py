@@ -171,7 +171,8 @@ class Outline(QListView):
             small.setPixelSize(10)
             painter.setFont(small)
             marks = [(text, palette.warning) for text in badges(placed, index)]
-            marks += [("camera", palette.muted)] * bool(placed.nodes[index].lens)
+            if placed.nodes[index].lens:
+                marks.append(("camera", palette.muted))
             if depth > _DEEPEST:
                 has_room = self.fontMetrics().horizontalAdvance(placed.name(node_id)) < box.width() - 60
                 marks.append((f"depth {depth}" if has_room else str(depth), palette.muted))

@@ -323,9 +323,8 @@ class HierarchyWorkspace(Workspace):
                 (held != placed.world_from_node).any(axis=(1, 2)),
             )
             stale = props.only(moved, held)
-            ghosts += [figures.Ghost(stored, "warning", "stored, stale")] * bool(
-                moved[placed.index_of[self.node]]
-            )
+            if moved[placed.index_of[self.node]]:
+                ghosts.append(figures.Ghost(stored, "warning", "stored, stale"))
         trails = figures.trails_in_world(document, props, robots.trails(asset) if asset else {})
         self.scene = figures.HierarchyScene(
             replace(props, groups=()) if skeleton and not self.layers.shows("meshes") else props,

@@ -56,7 +56,7 @@ class _TimesTable(QWidget, View):
     def _text(self, left: int, right: int) -> tuple[str, int]:
         sign, unit = unit_product(max(left, 0), max(right, 0))
         if self.factors is None:
-            return "−" * (sign < 0) + _NAMES[unit], unit
+            return ("−" if sign < 0 else "") + _NAMES[unit], unit
         a, b = (
             tuple(q)[index] if index >= 0 else 1 for q, index in zip(self.factors, (left, right), strict=True)
         )
@@ -140,7 +140,7 @@ class AlgebraPage(Lab):
         self.terms.factors = p, q
         self.units.update()
         self.terms.update()
-        self._rule.setText(f"{_NAMES[left]}·{_NAMES[right]} = {'−' * (sign < 0)}{_NAMES[unit]}")
+        self._rule.setText(f"{_NAMES[left]}·{_NAMES[right]} = {'−' if sign < 0 else ''}{_NAMES[unit]}")
         for index, (line, part) in enumerate(zip(self._sums, pq, strict=True)):
             line.setText(f"{_NAMES[index]}: {products(terms(p, q, index), 4)} =\u00a0{short(part)}")
         self._result.setText(f"pq = {with_units(pq)}")

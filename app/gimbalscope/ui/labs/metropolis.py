@@ -118,7 +118,7 @@ class MetropolisPage(Lab):
         self.transport.readout.setText(f"step {self._steps:,}".ljust(14))
         self.trace.show_chart((f, settings, self._steps, self._chain is None), self._chart)
         self.cards.show_cards(
-            *(self._chain_cards(f, self._chain) if f and self._chain else [self._run.waiting] * bool(f))
+            *(self._chain_cards(f, self._chain) if f and self._chain else ([self._run.waiting] if f else []))
         )
 
     def _chain_cards(self, f: Integrand, chain: Chain) -> list[Worked]:

@@ -87,7 +87,7 @@ class OcclusionPage(Lab):
         rays = occlusion.first_rays(
             point, spheres, numbers.weighting, min(numbers.rays, _MOST_DRAWN), numbers.seed
         )
-        title = f"{'The first ' * (numbers.rays > _MOST_DRAWN)}{len(rays[0])} rays"
+        title = f"{'The first ' if numbers.rays > _MOST_DRAWN else ''}{len(rays[0])} rays"
         return figures.rays_among_spheres(canvas, spheres, point, rays, self.sphere.index, title)
 
     def _start_drag(self, grab: Grab) -> Drag:
@@ -129,7 +129,9 @@ class OcclusionPage(Lab):
         )
         truth, shadows = occlusion.exact(point, spheres), occlusion.lone_shadows(point, spheres)
         overlap = truth - (1 - math.fsum(shadows))
-        terms = " − ".join(f"{shadow:.3f}" for shadow in shadows) + f" + {overlap:.3f}" * (overlap > 5e-4)
+        terms = " − ".join(f"{shadow:.3f}" for shadow in shadows) + (
+            f" + {overlap:.3f}" if overlap > 5e-4 else ""
+        )
         cards = [
             Worked(f"{title} rays", formula, f"= {with_margin(run[-1])}", *coverage(run[-1], truth))
             for (title, formula), run in zip(_WEIGHTINGS.values(), runs or (), strict=False)
@@ -137,7 +139,7 @@ class OcclusionPage(Lab):
         self.cards.show_cards(
             Worked(
                 "Closed form",
-                "1 − Σ cos θ·(r/d)²" + " + overlap" * (overlap > 5e-4),
+                "1 − Σ cos θ·(r/d)²" + (" + overlap" if overlap > 5e-4 else ""),
                 f"= 1 − {terms} =\u00a0{short(truth, 5, noise=1e-7)}",
                 "The share of the sky's light that arrives. V is 1 for a free ray; θ is from the normal.",
             ),

@@ -69,7 +69,7 @@ class StepsView(RotationView):
                 name = (
                     ""
                     if layout.fields[field].upper() == letter
-                    else f" ({'−' * (layout.signs[field] < 0)}{layout.fields[field]})"
+                    else f" ({'−' if layout.signs[field] < 0 else ''}{layout.fields[field]})"
                 )
                 line.setText(f"{turn + 1}.  {angle} about {axis}{name}")
                 line.set_tone(letter if turn == progress.turn else "muted")

@@ -215,7 +215,9 @@ class Files:
             or f"It states no axes or unit, so its numbers are taken as {document.shown.name}'s."
         )
         use = Choice("Use it in place of the aircraft", partial(self._use_model, link, asset))
-        store.notify(Notice(text, findings=asset.findings, choices=(use,) * (asset.bounds is not None)))
+        store.notify(
+            Notice(text, findings=asset.findings, choices=(use,) if asset.bounds is not None else ())
+        )
 
     def _open_calibration(self, path: Path) -> None:
         store, name = self._store, shown_name(path)

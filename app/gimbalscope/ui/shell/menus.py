@@ -244,7 +244,7 @@ def _fill_earlier(menu: QMenu, window: Shell) -> None:
     for path in paths:
         _add(
             menu,
-            path.stem.rpartition(" ")[0].replace(".", ":") + ", an example" * is_example(path),
+            path.stem.rpartition(" ")[0].replace(".", ":") + (", an example" if is_example(path) else ""),
             partial(window.files.open_earlier, path),
         )
     if not paths:

@@ -25,7 +25,7 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
     if not widget.isEnabled():
         return
     if isinstance(widget, QAbstractButton) and widget.group():
-        yield from [widget] * widget.isChecked()  # the arrow keys reach the rest of its group
+        yield from ([widget] if widget.isChecked() else [])  # the arrow keys reach the rest of its group
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
     elif not isinstance(widget, QGraphicsView):

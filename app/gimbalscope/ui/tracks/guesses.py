@@ -176,7 +176,7 @@ class RowsPreview(QWidget):
         table.setColumnCount(width)
         table.setVerticalHeaderLabels(list(map(str, range(len(preview.rows)))))
         titles = [
-            f"{role or 'not used'} ▾\n" * bool(self.roles) + (name[-22:] or f"column {c}")
+            (f"{role or 'not used'} ▾\n" if self.roles else "") + (name[-22:] or f"column {c}")
             for c, (name, role) in enumerate(zip(names, roles, strict=True))
         ]
         table.setHorizontalHeaderLabels(titles)

@@ -154,7 +154,8 @@ class TrackPlots(QWidget):
             for each, colour in self._others:
                 shift = (each.clock_origin - viewed.clock_origin) * (track.timed and each.track.timed)
                 times, speeds = self._thinned(each, each.speeds[:, None], shift)
-                curves += [Curve(times, speeds[:, 0] * scale, colour)] * (each.track.timed == track.timed)
+                if each.track.timed == track.timed:
+                    curves.append(Curve(times, speeds[:, 0] * scale, colour))
             chart = Chart(
                 f"Angular speed, {'rad' if store.radians else '°'}/{'s' if track.timed else 'row'}", curves
             )

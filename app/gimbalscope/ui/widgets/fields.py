@@ -103,7 +103,7 @@ class NumberField(QLineEdit):
         # Drop decimals rather than let the leading digits scroll out of sight.
         room = (self.width() - self._letter_room - 12) // self._digit_width
         write = trimmed if self._trim else fixed
-        suffix = "°" * (self._angle and not self._in_radians)
+        suffix = "°" if self._angle and not self._in_radians else ""
         texts = (
             write(value, places) + suffix for places in range(self._decimals + 2 * self._in_radians, -1, -1)
         )

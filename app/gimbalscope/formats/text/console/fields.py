@@ -209,7 +209,7 @@ def find_fields(shapes: Sequence[Shape], numbers: Sequence[float]) -> tuple[list
             label = (
                 label
                 if len(run.parts[0]) > 1 and (run.count > 1 or label)
-                else label + "." * bool(label) + run.parts[0]
+                else label + ("." if label else "") + run.parts[0]
             )
         heading = heading if fields else label.rpartition(" ")[0]
         context = " ".join(filter(None, (tags, heading if fields else "")))
