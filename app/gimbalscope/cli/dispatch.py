@@ -55,5 +55,5 @@ def run(command: ModuleType, arguments: Namespace) -> int:
 
 
 def _close_output() -> None:
-    """Or Python would try it again at exit, and complain."""
+    """Points stdout at the null device, or Python would flush it again at exit and print an error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

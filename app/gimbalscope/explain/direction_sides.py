@@ -109,7 +109,7 @@ def read_directions(text: str, convention: Convention) -> DirectionSide:
 
 
 def _is_no_rotation(text: str, convention: Convention) -> bool:
-    """Such as Blender's Vector, or code that gives a vector."""
+    """Whether the text cannot be read as a rotation, as for Blender's Vector or code that gives a vector."""
     try:
         read_side(text, convention, ReadOptions(tentative=True, repair=True))
     except Refused:

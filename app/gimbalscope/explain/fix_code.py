@@ -55,7 +55,7 @@ def _read_again(code: Code, name: str, side: Side, reading: Rereading) -> Iterat
 
 
 def _written_like(code: Code, name: str, wanted: str, side: Side, reading: Rereading) -> Iterator[str]:
-    """The wanted side is right as it stands, so it was the other that was built from its numbers wrongly."""
+    """Code that rebuilds `name` from the wanted side's numbers, which were misread the first time."""
     if reading.shift:
         yield code.rearranged(name, "zwxy" if reading.shift < 0 else "xyzw")
     if reading.is_of_angles:

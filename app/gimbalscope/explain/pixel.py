@@ -95,7 +95,7 @@ def _lens_sentence(fault: Fault, camera: Camera) -> str:
 
 
 def _image_size(fault: Fault, camera: Camera) -> Pair | None:
-    """For a scale that takes the viewport to a whole number of pixels."""
+    """The image size that a scale-factor fault implies, or None unless that is a whole number of pixels."""
     width, height = (fault.gain[0] * side for side in (camera.viewport.width, camera.viewport.height))
     is_whole = abs(height - round(height)) < 1e-6 and abs(width - round(width)) < 0.1
     return (float(round(width)), float(round(height))) if fault.kind == "scale-factor" and is_whole else None
@@ -154,7 +154,7 @@ def _undo(fault: Fault, camera: Camera, code: PipelineCode, is_divided_anew: boo
 
 
 def _redo(fault: Fault, camera: Camera, code: PipelineCode, has_model: bool) -> list[str]:
-    """The step, as it should be."""
+    """The correct code for the step of the pipeline that has the fault."""
     lens = "projection" if camera.rules.depth_range else "K"
     if fault.kind in ("fov-axis", "angle-unit"):
         gain_x, gain_y, _, _ = camera.image_plane()

@@ -28,7 +28,7 @@ def kinds_of(offsets: Offsets, *, wanders: bool) -> list[str]:
 
 
 def _about(size: float) -> str:
-    """To two digits."""
+    """The number as text, to two significant digits."""
     return trimmed(significant(size, 2), 9)
 
 

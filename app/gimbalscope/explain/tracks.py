@@ -86,7 +86,7 @@ def _overlay(
 
 
 def _before(given: Reading, by: str, offset: float, wanted: Wanted) -> Overlay:
-    """By the clocks as they stand, unless those share little time."""
+    """The overlay before the fix. It pairs poses by their original times, unless that loses many pairs."""
     pairs = _paired(given, by, offset)
     if offset and len(as_stated := _paired(given, by, 0.0)) > 0.8 * len(pairs):
         pairs = as_stated
@@ -110,7 +110,10 @@ def _misreadings(rough: Explanation) -> list[tuple[Hypothesis, int]]:
 def _best_fit(
     question: _Question, rough: Explanation, by: str, progress: Progress
 ) -> tuple[Reading, HandEye] | None:
-    """The first that is good, or else the first that holds over short stretches, or else the first."""
+    """Tries each reading in turn, and returns the first with a good fit.
+
+    Failing that, the first that fits over short stretches, or else the first that has any fit.
+    """
     tried = []
     for (hypothesis, sign), part in in_turn(progress, _misreadings(rough)):
         try:

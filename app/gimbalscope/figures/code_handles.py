@@ -53,7 +53,10 @@ class RingDrag:
         self._start = self._bearing
 
     def _bearing_of(self, pointer: Pixel) -> float:
-        """Not divided by the third part, whose sign flips past the plane's horizon."""
+        """The pointer's angle in the plane.
+
+        There is no divide by w, whose sign flips past the plane's horizon.
+        """
         cosine, sine, _ = np.linalg.solve(self._pixel_from_plane, (*pointer, 1))
         return math.atan2(sine, cosine)
 

@@ -24,12 +24,12 @@ _THINNEST = 0.08  # so that the sides of a flat model stay apart
 
 
 def _half_sizes(subject: Subject) -> Array:
-    """The mesh that is drawn is centred, and always of one size."""
+    """Half the sides of the drawn mesh's box. That mesh is centred and scaled to a standard size."""
     return np.maximum(whole_mesh(subject.asset).bounds[1], _THINNEST)
 
 
 def _fit(subject: Subject) -> float:
-    """A cube reaches further than a long model of the same length."""
+    """A scale that keeps the box's corners in view. A cube's reach further than a long model's."""
     return min(1.0, _FURTHEST_CORNER / math.hypot(*_half_sizes(subject)))
 
 

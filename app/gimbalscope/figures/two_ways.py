@@ -49,7 +49,7 @@ def _name(world: Sketch, tip: Array, text: str, colour: str, gap: float = 5) -> 
 
 
 def _name_beside(world: Sketch, tail: Array, span: Array, text: str, colour: str, crowd: Array) -> None:
-    """Square to an arrow as the viewer sees it, on the side away from `crowd`."""
+    """Labels the middle of an arrow, to one side on the screen: the side away from the point `crowd`."""
     middle, side = tail + span / 2, np.cross(span, world.light_from_space[2])
     side *= 1 if side @ (crowd - middle) > 0 else -1
     world.label(middle, text, colour, away_from=middle + side, bold=True, gap=7, size=12)

@@ -122,7 +122,7 @@ def _nodes(asset: Asset, own: Convention) -> Iterator[Node]:
 
 
 def _with_file_convention(base: Document, own: OwnConvention | None) -> Document:
-    """An earlier file's goes with that file."""
+    """Switches to the file's own convention, if it has one, and drops that of any earlier file."""
     kept = tuple(each for each in base.conventions if each.id != FILE_AXES)
     if own:
         return replace(base, convention=own.id, conventions=(*kept, own))

@@ -129,7 +129,10 @@ def set_image(document: Document, image: ImagePlane, *, perspective: bool) -> Do
 
 
 def _far_of(document: Document, decoded: DecodedLens) -> float:
-    """An infinite one is put far out if the engine would clip by it, and else stays where it is drawn."""
+    """The far distance to store.
+
+    For an infinite one it is very large if the engine clips at it, and otherwise only large enough to draw.
+    """
     if decoded.far is not None:
         return decoded.far
     return max(shown_lens(document).far, (10 if document.shown.camera.infinite_far else 1e5) * decoded.near)

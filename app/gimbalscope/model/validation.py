@@ -49,7 +49,7 @@ def validate(document: Document) -> None:
 
 @lru_cache(maxsize=1)
 def _validate_sections(document: Document) -> None:
-    """Most edits leave these as they were."""
+    """Validates the Motion and Labs sections. Cached, since most edits leave them unchanged."""
     motion.validate(document)
     labs.validate(document.labs)
     map_given(

@@ -123,7 +123,7 @@ def paste_track(store: Store, text: str) -> bool:
 def _left_out(
     document: Document, compared: Sequence[Loaded], show_tf_tree: Callable[[Path], object]
 ) -> Notice | None:
-    """What opening each file alone would have done too."""
+    """A notice of what comparing two files skipped: listing them in Tracks, or opening a bag's tf tree."""
     listed = {each.file.path for each in document.tracks}
     unlisted = [shown_name(tracks.as_opened(each.link)) for each in compared if each.link.path not in listed]
     bags = [

@@ -76,7 +76,7 @@ def configure(parser: Parser) -> None:
 
 @contextmanager
 def _progress_line() -> Iterator[Progress]:
-    """On a terminal only, and gone when the work is."""
+    """Shows a percentage if stderr is a terminal, and erases it when the work is done."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield unwatched
         return

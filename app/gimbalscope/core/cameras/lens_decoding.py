@@ -48,7 +48,7 @@ class DecodedLens:
 
 
 def _digits_needed(value: float, tolerance: float) -> int:
-    """People type round near distances."""
+    """How many significant digits the value needs, from 1 to 4. People type round near distances."""
     fits = (math.isclose(value, significant(value, n), rel_tol=tolerance, abs_tol=1e-9) for n in (1, 2, 3))
     return 4 - sum(fits)
 
@@ -60,7 +60,7 @@ def _depth_ranges(left_handed: bool, y_flipped: bool) -> tuple[tuple[float, floa
 
 
 def _image(right: Array, up: Array, look: Array, shift: tuple[float, float]) -> DecodedLens | None:
-    """All but the depth."""
+    """Decodes the axes and the image plane, but not the depth. None if the axes are degenerate or skewed."""
     gains = math.hypot(*right), math.hypot(*up)
     if min(gains) < 1e-30 or abs(right @ up) > 10 * _TINY * gains[0] * gains[1]:
         return None
@@ -128,7 +128,10 @@ def _orthographic_readings(matrix: Array) -> Iterator[DecodedLens]:
 
 
 def _rank(lens: DecodedLens, rounding: float) -> tuple[int, int, int]:
-    """How unround or backward its distances are, then how unusual its depth range is."""
+    """A sort key, likeliest lens first.
+
+    It prefers planes in front of the eye and a round near distance, and then a common depth range.
+    """
     behind = 3 * (lens.near < -1e-9 and lens.near != -(lens.far or 0)) + 6 * ((lens.far or 1) <= 0)
     oddness = _depth_ranges(lens.left_handed, lens.y_flipped).index(lens.depth_range)
     strict = 2e-7 + rounding * (1 + 1.5 / (abs(lens.near) or 1))

@@ -91,7 +91,10 @@ def _fixed_candidates(pipeline: Pipeline, early: list[Fault], late: list[Fault])
 
 
 def _may_follow(first: Fault, second: Fault) -> bool:
-    """What is not in pixels takes no further fault of pixels, and the divide comes before them all."""
+    """Whether two faults can occur in this order.
+
+    Only a scale factor can follow normalised coordinates, and a point behind the camera must come first.
+    """
     is_scaled_later = first.kind == "normalised" and second.kind == "scale-factor"
     return (
         first.kind != second.kind
@@ -101,7 +104,7 @@ def _may_follow(first: Fault, second: Fault) -> bool:
 
 
 def _fitted_scale(seen: Array, got: Array, rounding: float, height: float) -> float:
-    """The best one, or that of a round image height which fits as well."""
+    """The least-squares scale, or a scale to a round image height if that fits as well."""
     best = float((seen * got).sum() / (seen * seen).sum())
     scales = (float(np.round(best * height / step)) * step / height for step in (40, 8, 1))
     return next((s for s in scales if np.abs(seen * s - got).max() <= rounding + 0.03 * s), best)
@@ -138,7 +141,7 @@ def _fitted_candidates(fixed: _Candidates, got: Array, rounding: float, height: 
 
 
 def _scores(candidates: _Candidates, got: Array, rounding: Array, extent: float) -> Array:
-    """The logarithm of chance times likelihood; minus infinity for what does not fit."""
+    """log(prior × likelihood) for each candidate; minus infinity for one that does not fit."""
     seen, gains = candidates.pixels[:, : len(got)], candidates.gains[:, None]
     misses = np.abs(seen - got).max(axis=2)
     # Far outside the image, the last digits of a matrix move a pixel by more.
@@ -156,7 +159,7 @@ def _scores(candidates: _Candidates, got: Array, rounding: Array, extent: float)
 
 
 def _score_of_chance(got: Array, camera: Camera) -> float:
-    """That of a fault which is not on the list, and puts each point anywhere."""
+    """The score to beat: that of an unknown fault, which could put each point anywhere."""
     width, height = camera.screen_from_unit().diagonal()[:2]
     size = np.abs(got).max(axis=1)
     areas = np.where(size < 1.5, 400, np.maximum(width * height, size * size))

@@ -84,7 +84,7 @@ def _divided_by_zero(camera: Camera, numerators: Sequence[float], cause: str) ->
 
 
 def _sight(pixel: Sequence[float], camera: Camera) -> Pair:
-    """Right and up of the pixel's line of sight, at distance 1."""
+    """The undistorted ray through a pixel, as its offsets right and up at a depth of 1."""
     right, up = _on_image_plane(pixel, camera)
     if lens := camera.bending_lens:
         right, down = lens.undistort(right, -up)

@@ -91,7 +91,11 @@ def _distinct_pairs(a: Samples, b: Samples) -> list[int]:
 
 
 def _fit(hypothesis: Hypothesis, residual: float, few_b: Samples) -> float:
-    """Chance is a ball's volume over that of where B's values lie: anywhere, or in a cluster if they do."""
+    """The evidence for a hypothesis: minus the log of the chance of so small a residual by luck.
+
+    That chance is the volume of a ball of the residual's size, over the volume in which B's values lie: all
+    rotations, or their cluster if they form one. Fitted parameters lower the evidence.
+    """
     pairs, free = len(few_b), hypothesis.fitted_offsets
     meant = hypothesis.b.meant(few_b)
     spread = math.sqrt(np.mean(batch.angle_between(meant, mean_rotation(meant).to_wxyz()) ** 2))
@@ -184,7 +188,7 @@ def _worth_listing(ranked: list[Verdict], trials: Samples, a: Samples, b: Sample
 
 
 def _adds_nothing(earlier: Verdict, later: Verdict) -> bool:
-    """It has the earlier one's faults and more, and fits no better."""
+    """Whether `later` has all the faults of `earlier` and more, yet fits no better."""
     has_more = set(earlier.hypothesis.faults) < set(later.hypothesis.faults)
     fits_better = earlier.residual > max(1.1 * later.residual, earlier.tolerance)
     return has_more and not fits_better and earlier.is_confirmed >= later.is_confirmed

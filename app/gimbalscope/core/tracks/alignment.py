@@ -74,7 +74,7 @@ def orientation_covariance(reference: Poses, estimate: Poses) -> Array:
 
 
 def _about(axis: Array, covariance: Array) -> tuple[Array, float]:
-    """The best turn about an axis, and how firmly the covariance holds it."""
+    """The best-fitting rotation about an axis, and a strength that is 0 if the data leaves it open."""
     skew = covariance - covariance.T
     sine, cosine = axis @ skew[[2, 0, 1], [1, 2, 0]], np.trace(covariance) - axis @ covariance @ axis
     return batch.from_rotvec(axis * np.arctan2(sine, cosine)), float(np.hypot(sine, cosine))

@@ -18,7 +18,7 @@ def _sliding_sums(a: Array, b: Array) -> Array:
 
 
 def _likeness(a: Array, known_a: Array, b: Array, known_b: Array) -> Array:
-    """At each lag, the correlation over what both know, as evidence: a longer overlap counts for more."""
+    """A score for each lag: the correlation where both signals are known, weighted by their overlap."""
     # What is left of the glitches must not decide it.
     a, b = (np.minimum(v, np.quantile(v[known > 0], 0.95)) for v, known in ((a, known_a), (b, known_b)))
     count = np.maximum(_sliding_sums(known_a, known_b), 1)

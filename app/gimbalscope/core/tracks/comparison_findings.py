@@ -186,7 +186,7 @@ def poor_fit(fit: HandEye, unit: str, scale: float = 1.0) -> Finding:
 
 
 def _where_it_breaks(fit: HandEye) -> str:
-    """If nearly all of the outliers lie on one side of one moment, as after a jump."""
+    """Words such as ", from 3.0 s on" if nearly all outliers lie at one end in time; otherwise empty."""
     outliers, times = ~fit.inliers, fit.pairs.times - fit.pairs.times[0]
     count = int(outliers.sum())
     if fit.pairs.by == "time" and outliers[-count:].mean() > 0.9:

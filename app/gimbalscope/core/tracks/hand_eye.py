@@ -41,7 +41,10 @@ class HandEye:
 
 
 def _in_motion(series: Series, rows: Indices) -> Indices:
-    """Thins the rows at which it stands still. Were they the most, all the others would seem outliers."""
+    """Drops most of the rows at which the body stands still.
+
+    If those were the majority, the moving rows would look like outliers.
+    """
     motion, known = series.motion(series.times[rows], max(1.0, 2 * series.step))
     activity = motion[:, 0] + motion[:, 1] / (
         float(np.ptp(series.poses.positions[rows], axis=0).max()) or 1.0
@@ -52,7 +55,10 @@ def _in_motion(series: Series, rows: Indices) -> Indices:
 
 
 def _sampler(a: Series, b: Series, offset: float, most: int) -> Callable[[float], Pairs]:
-    """Pairs at an offset near this one: at the rows of the sparser track, and without spikes."""
+    """A function that pairs the tracks at a time offset near `offset`.
+
+    It samples at the rows of the sparser track, with spikes removed.
+    """
     a, b = a.smooth, b.smooth
     pair, own, other, shift = (
         (pairing.at_rows_of_a, a, b, offset) if a.step > b.step else (pairing.at_rows_of_b, b, a, -offset)
@@ -102,7 +108,10 @@ def find_offset(a: Series, b: Series, progress: Progress = unwatched) -> tuple[f
 
 
 def _is_poor(misses: Array, radius: float) -> bool:
-    """Jitter is no fault of the fit: what counts is what the misses have in common with their neighbours."""
+    """Whether the median residual is too large.
+
+    A position residual that jitter explains is not held against the fit.
+    """
     typical, jitter = np.median(misses, axis=0), np.median(abs(np.diff(misses, axis=0)), axis=0)
     return bool(
         typical[0] > _POOR_ANGLE or typical[1] > max(_POOR_SHARE_OF_PATH * radius, 5 * jitter[1], 1e-9)
@@ -122,7 +131,7 @@ def _fit(
     parts: Collection[Part],
     progress: Progress,
 ) -> tuple[Linearised, Model, Alignment]:
-    """The solution that tells outliers, the same with one world, and that as an alignment."""
+    """Returns the solution that marks outliers, its model with one world transform, and that alignment."""
     pairs = pairs_at(offset)
     if len(pairs) < LEAST_PAIRS:
         raise Refused("few-pairs", f"This fit needs {LEAST_PAIRS} pairs, and there are {len(pairs)}.")

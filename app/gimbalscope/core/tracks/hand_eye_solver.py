@@ -68,13 +68,13 @@ class Linearised:
         self.units: Array = units[self.free]
 
     def _means(self, values: Array) -> Array:
-        """Over each stretch."""
+        """The weighted mean of the values in each stretch of time."""
         sums = np.add.reduceat(values * self._weights[:, None], self._starts)
         return np.asarray(sums / np.add.reduceat(self._weights, self._starts)[:, None])
 
     @cached_property
     def _speeds(self) -> tuple[Array, Array]:
-        """Of the reference and of the estimate, over the least reach that lifts them out of the noise."""
+        """The velocities of the reference and the estimate, over the shortest window that beats the noise."""
         pairs, model = self.pairs, self.model
         mounted, turn = model.mounted(pairs.estimate), model.worlds.wxyz[model.stretch_of(pairs.times), None]
         reach, last_noise = 1, np.inf
@@ -89,7 +89,10 @@ class Linearised:
             reach, last_noise = 2 * reach, noise
 
     def _slopes(self, side: int) -> tuple[Array, Array]:
-        """How the moved estimate follows its world, and the shared unknowns: (pairs, 6, unknowns)."""
+        """The Jacobians by the world transform and by the shared unknowns, each (pairs, 6, unknowns).
+
+        They are taken at the reference's poses for `side` 0, and at the moved estimate's for 1.
+        """
         poses, model = (self.pairs.reference, self._moved)[side], self.model
         arms = poses.positions - self._means(poses.positions)[self._stretch]
         world, shared = np.zeros((len(poses), 6, 6)), np.zeros((len(poses), 6, SHARED))
@@ -113,7 +116,7 @@ class Linearised:
         return [self._slopes(0), self._slopes(1)]
 
     def _taken_by_worlds(self, world: Array, columns: Array) -> Array:
-        """For each stretch, the step of its world that best mimics each column."""
+        """For each stretch, the least-squares fit of each column by a change of its world transform."""
         products = np.add.reduceat(world.transpose(0, 2, 1) @ np.dstack([world, columns]), self._starts)
         return np.asarray(np.linalg.solve(products[..., :6] * (1 + 1e-12 * np.eye(6)), products[..., 6:]))
 
@@ -122,13 +125,16 @@ class Linearised:
 
     @cached_property
     def _reduced(self) -> tuple[Array, Array, Array]:
-        """Both sides' slopes and the misses, less what a step of the worlds can do."""
+        """Both sides' Jacobians and the residuals, with the world transforms projected out."""
         by_estimate = self._beyond_worlds(self.slopes[1][0], np.dstack([self.slopes[1][1], self.misses]))
         return self._beyond_worlds(*self.slopes[0]), by_estimate[..., :-1], by_estimate[..., -1:]
 
     @cached_property
     def _floor(self) -> Array:
-        """What rounding alone can feign of the information; for the clock, slopes from differences too."""
+        """The noise floor of the information matrix, from rounding.
+
+        It is higher for the time offset, whose derivatives come from finite differences.
+        """
         sizes = (_flat(self.slopes[1][1]) ** 2).sum(axis=0)
         return np.diag(
             np.where(self.free == COLUMNS["time-offset"].start, 1e-5, 1e-10) * sizes + 1e-4 * len(self.pairs)
@@ -251,7 +257,7 @@ def _jackknife(ours: Array, theirs: Array, misses: Array, blocks: Indices) -> Ar
 
 
 def _margin(moves: Array) -> float:
-    """The radius that holds the truth 95 times in 100."""
+    """The radius of the 95 % confidence region, from the jackknife's steps."""
     freedom = max(len(moves) - 1, 1)
     variances = np.linalg.svd(moves - moves.mean(axis=0), compute_uv=False) ** 2 * freedom / len(moves)
     if not variances.any():

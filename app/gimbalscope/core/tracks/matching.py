@@ -48,12 +48,15 @@ def _offset_by_turning(a: Series, b: Series) -> float | None:
 
 
 def _at(a: Series, b: Series, offset: float) -> Pairs:
-    """The denser track is the one that is interpolated."""
+    """Pairs the tracks at a time offset, by interpolating the denser one."""
     return (pairing.at_rows_of_a if a.step >= b.step else pairing.at_rows_of_b)(a, b, offset)
 
 
 def _is_edited_copy(pairs: Pairs) -> bool:
-    """Wherever it turns, nearly every pose is the same. In a cycle, another offset might fit by chance."""
+    """Whether most rotations are identical in both tracks, wherever the reference is turning.
+
+    In a cyclic motion, another time offset might otherwise fit by chance.
+    """
     ours, theirs = pairs.reference.wxyz, pairs.estimate.wxyz
     turns = batch.angle_between(ours[1:], ours[:-1]) > 1e-3
     return bool(turns.sum() > 5 and (batch.angle_between(ours, theirs)[1:][turns] < 1e-6).mean() > 0.75)

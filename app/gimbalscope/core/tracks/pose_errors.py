@@ -60,7 +60,7 @@ def errors_between(reference: Poses, estimate: Poses, pairs: Indices, *, placed:
 
 
 def _matrices(track: Track, indices: Indices) -> Array:
-    """As the file has them, where they are still the track's rotations."""
+    """The rotation matrices with the file's own digits, wherever those still match the track's rotations."""
     exact = batch.to_matrix(track.wxyz[indices])
     if track.stored_matrices is None:
         return exact

@@ -84,7 +84,10 @@ _GLTF = Step(
 
 
 def _writes_fbx(subject: Subject, engine: str) -> bool:
-    """Its own format if it has a scene, or else the one that the engine reads best."""
+    """Whether to export FBX rather than glTF.
+
+    A scene keeps its own format, and a bare mesh takes the one that the engine reads best.
+    """
     return bool(subject.asset.stated_axes or subject.asset.assumed_axes) or (
         not subject.asset.is_scene and engine in ("unity", "unreal")
     )

@@ -109,7 +109,7 @@ def _scales(subject: Subject, imports: Mapping[str, Imported]) -> Iterator[Sympt
 
 
 def _hundred_on_own_scale(subject: Subject, imports: Mapping[str, Imported]) -> Iterator[Symptom]:
-    """An object that was scaled in Blender shows no round 100."""
+    """Finds Blender's factor of 100 on an object that was also scaled, and so shows no round 100."""
     if not subject.written_by("Blender") or _unit_name(subject) != "centimetres":
         return
     if alike := [

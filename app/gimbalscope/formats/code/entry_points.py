@@ -35,7 +35,7 @@ def _sets_a_name(node: Node) -> bool:
 
 
 def _is_the_point(function: Function, outer_steps: Sequence[Step], world: World) -> bool:
-    """Whether what ran outside any function only set globals for this one."""
+    """Whether this function is what to run, because the top-level code only set globals for it."""
     steps = [step for step in outer_steps if "field" not in step.node.word]
     if all(step.node.kind != "do" and step.value.role == "n" for step in steps):
         return True

@@ -19,7 +19,10 @@ class Branch(NamedTuple):
 
 
 def _holds(word: str, condition: str, defined: set[str]) -> tuple[bool, bool]:
-    """Whether it does, and whether that is known. A name that the text does not define is not defined."""
+    """Whether the condition is true, and whether that is certain.
+
+    A macro that the text does not define counts as undefined.
+    """
     found = re.fullmatch(r"(!?)\s*(?:defined\s*\(?\s*)?(\w+)\s*\)?", condition)
     if not found:
         return False, False

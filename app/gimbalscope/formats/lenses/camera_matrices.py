@@ -139,7 +139,7 @@ def read_view(
 
 
 def _own_first(lenses: list[DecodedLens], convention: Convention) -> tuple[DecodedLens, ...]:
-    """One matrix can fit two depth ranges, and the engine's own settles it."""
+    """Sorts the lenses with the engine's own depth range first, since one matrix can fit two ranges."""
     rules = convention.camera
     if lenses[0].y_flipped and not rules.ndc_y_down and lenses[0].depth_range == (1, 0):
         return tuple(lenses)  # a shader's, which need not have the script's range

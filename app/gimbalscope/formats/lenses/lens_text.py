@@ -30,7 +30,7 @@ _INTRINSICS = {"fx": "f_?x|fl_x", "fy": "f_?y|fl_y", "cx": "c_?x|ppx", "cy": "c_
 
 
 def _is_fisheye(text: str) -> bool:
-    """It says so, and not as in `fisheye_model: 0`."""
+    """Whether the text names a fisheye model, other than to switch it off as in `fisheye_model: 0`."""
     return bool(re.search(r"(?i)(?:fisheye|equidistant|kannala)\w*+(?![\"']?\s*[:=>]\s*(?:0|false)\b)", text))
 
 

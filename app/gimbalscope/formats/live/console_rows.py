@@ -36,7 +36,10 @@ def _joined(parts: list[Samples], first_line: int) -> Samples:
 
 
 def _shorten(channel: Channel) -> None:
-    """Joins its samples. Past its first rows it keeps enough to overlap, and to pair a position."""
+    """Merges a channel's samples and, once it is past its early rows, drops the old ones.
+
+    Enough are kept to overlap the next reading, and to pair each rotation with a position.
+    """
     first_line = 0
     if channel.count > EARLY_ROWS:
         lines = np.sort(np.concatenate([each.lines for each in channel.samples]))

@@ -165,7 +165,7 @@ class Follower:
         return self.request._replace(options=structs.replace(self.request.options, **later | fields))
 
     def _pinned(self, **fields: str) -> Request:
-        """An angle unit stays open until the angles show it."""
+        """A request that fixes the guesses made so far. The angle unit is fixed only once it is known."""
         assert self.account is not None
         held = {
             each.name: each.used

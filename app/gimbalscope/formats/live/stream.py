@@ -137,7 +137,11 @@ class Stream:
         return True
 
     def _is_table(self, run: Run) -> bool:
-        """Asked again each time that the run's start has doubled, or while it gives no pose."""
+        """Whether the stream is a table and not a console.
+
+        It is decided again when the run's first text has doubled in length, or sooner while there are no
+        poses.
+        """
         seen, found = self._kinds.get(run, (0, False))
         has_poses = any(each.growing for each in self.followers)
         if len(run.head) > (2 if has_poses else 1.1) * seen:

@@ -87,7 +87,11 @@ def _rigs(nodes: list[data.Node]) -> Rigs:
 
 
 def _stored(node: data.Node) -> Iterator[Stored]:
-    """The three keyed values and the order always; the others where they change something."""
+    """The node's FBX properties to show.
+
+    Translation, rotation, scaling and rotation order are always listed, and the others unless at their
+    default.
+    """
     for name, value in ({name: _default(name) for name in PATHS} | node.vectors).items():
         if name in PATHS or value != _default(name):
             yield Stored(name, value, "°" if name in _ANGLES else "")

@@ -17,7 +17,7 @@ from gimbalscope.formats.text.values import to_degrees, to_radians
 
 
 def _doubts(asset: Asset) -> dict[int, str]:
-    """Why a node's world pose is unsure, for those whose is."""
+    """The reason for each node whose world pose is unsure, by its index."""
     nodes = asset.nodes
     causes = nearest_marked(Tree([node.parent for node in nodes]), [bool(node.unsure) for node in nodes])
     return {

@@ -97,7 +97,7 @@ def _nest(tokens: list[Token]) -> _Group:
 
 
 def _component(word: str) -> tuple[str, str, str] | None:
-    """Whose it is, which part it is, and its unit: `orientation.x` gives orientation and x."""
+    """Splits a name into owner, component and unit: `orientation.x` gives orientation, x and no unit."""
     if not (match := _COMPONENT.fullmatch(word)):
         return None
     if match["index"]:

@@ -34,7 +34,7 @@ class Parts:
 
 
 def _role(block: Block) -> str | None:
-    """By the nearest word that names one."""
+    """What the block's numbers are, such as a rotation, by the nearest earlier word that says so."""
     if block.context[-2:] == ("axis", "xyz"):
         return "ignored"  # a URDF joint's axis
     for word in reversed(block.context):

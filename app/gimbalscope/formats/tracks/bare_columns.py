@@ -7,7 +7,7 @@ from gimbalscope.formats.tracks.columns import MATRIX, POSITION, QUATERNION, Lay
 
 
 def _typical(errors: Array) -> float:
-    """What four rows in five stay within. A row with no numbers does not count."""
+    """The 80th percentile of the finite errors, or infinity if there are none."""
     finite = errors[np.isfinite(errors)]
     return float(np.quantile(finite, 0.8, method="lower")) if len(finite) else np.inf
 

@@ -185,7 +185,10 @@ def _cloud(points: Array, images: list[_Image]) -> Cloud | None:
 
 
 def _sensors_in_a_rig(source: Source, progress: Progress) -> int:
-    """The most that any has. Recent models give each lone camera a rig of its own."""
+    """The number of sensors, above 1 if any rig has several.
+
+    Recent COLMAP models give each single camera a rig of its own.
+    """
     if source.suffix != ".bin":
         counts = (_fields(line, 2)[1:2] for _, line in _text_lines(source, progress))
         return max(

@@ -185,7 +185,7 @@ def read_poses(
 
 
 def _unread(usual: Meaning, samples: Samples) -> Poses:
-    """Rows that are all bad, in the form of the others."""
+    """Poses of NaN for samples that could not be read, in the same form as the channel's other rows."""
     count = len(samples.lines)
     is_nan = samples.is_missing
     blank = samples._replace(numbers=np.full((count, len(usual.factors)), np.nan), is_garbled=~is_nan)

@@ -60,7 +60,7 @@ def _order(layout: Layout, values: Array, convention: Convention | None, options
 
 
 def _identify(header: list[str], roles: tuple[str, ...], numbered: bool) -> tuple[str, list[Guess]]:
-    """The format, and what it says that the numbers cannot."""
+    """Recognises a known table format, and returns its name and what it implies, such as axes and units."""
     names = " ".join(header).lower()
 
     def says(whose: str, convention: str) -> list[Guess]:

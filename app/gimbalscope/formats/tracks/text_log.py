@@ -65,7 +65,10 @@ def read(source: Source, request: Request) -> TrackFile:
 def _fault_in(
     channel: Channel, channels: Sequence[Channel], engine: Convention | None, request: Request
 ) -> Fault | None:
-    """Whatever was chosen for the channel in view, so that correcting a guess never changes the channel."""
+    """The channel's worst fault, if any.
+
+    It ignores the options chosen for the shown channel, so that correcting a guess never switches channel.
+    """
     options = TrackOptions(request.options.convention, channel=channel.name, position_channel="none")
     request.progress(1)
     try:
@@ -75,7 +78,10 @@ def _fault_in(
 
 
 def _worst_of(channels: Sequence[Channel], engine: Convention | None, request: Request) -> TrackFile:
-    """The likeliest channel, unless only another goes wrong. The faults of the others are a finding."""
+    """Reads the likeliest channel, or another if that has a fault and the likeliest has none.
+
+    Faults in the remaining channels become a finding.
+    """
     usual, rotations = likeliest(channels), [each for each in channels if each.holds_rotations]
     if len(rotations) < 2:
         return track_of(channels, engine, request)

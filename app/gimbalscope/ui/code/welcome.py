@@ -14,7 +14,7 @@ EXAMPLES = ("turret-faces-away", "racing-orbit", "swapped-product", "degrees-for
 
 
 def _try(store: Store, name: str) -> None:
-    """The other workspaces keep what they hold."""
+    """Opens only the code of an example, so that the other workspaces keep their contents."""
     example = load_example(name).document
     parts = {part: getattr(example, part) for part in ("code", "convention", "title", "caption")}
     store.edit("Open example", lambda document: replace(document, **parts))

@@ -42,7 +42,7 @@ class Pops:
         store.view_changed.emit()
 
     def _diagnoses(self, asset: Asset | None) -> Diagnoses:
-        """Empty until they have arrived."""
+        """The pops found in the asset's clips. Empty until the background job has finished."""
         if not asset or all(clip.first_stamp is not None for clip in asset.animations):
             return _NONE
         work = partial(diagnose_all, asset, asset.animations)

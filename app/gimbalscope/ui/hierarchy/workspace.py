@@ -385,7 +385,7 @@ class HierarchyWorkspace(Workspace):
 
     @property
     def _space(self) -> Space:
-        """What Copy takes, and what a paste is that does not say."""
+        """The default space for copy and paste: world if the focus is in the world pose, else local."""
         focus = self.window().focusWidget()
         return "world" if focus and self.world_editor.isAncestorOf(focus) else "local"
 

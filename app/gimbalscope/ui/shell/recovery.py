@@ -131,7 +131,10 @@ class Recovery(QObject):
         return True
 
     def _rescue(self, path: Path) -> Orphan | None:
-        """Moves it among the earlier work, where it stays whether or not the offer is taken."""
+        """Finds unsaved work left by a window that is no longer running, and moves it to the earlier work.
+
+        It stays there whether or not the user restores it.
+        """
         if not os.path.lexists(path.with_suffix(".lock")) or (lock := _try_lock(path)) is None:
             return None
         try:

@@ -10,7 +10,7 @@ _DAY = 86_400
 
 
 def _is_dated(viewed: Viewed) -> bool:
-    """A console that prints the time of day is searched by that."""
+    """Whether the log's times are dates or times of day, by which a user can find a line in it."""
     return any((each.name, each.used) == ("time_unit", "date") for each in viewed.loaded.file.guesses)
 
 

@@ -253,7 +253,7 @@ class TracksWorkspace(Workspace):
         self.rings.redraw()
 
     def _grown(self) -> None:
-        """The picture follows each new line, and the panels a few times a second."""
+        """Redraws the picture for each new line of a live stream, and the panels a few times a second."""
         if self.isHidden():
             return
         had_track = self.viewed is not None
@@ -293,7 +293,7 @@ class TracksWorkspace(Workspace):
         self._show_now(viewed)
 
     def _meet(self, entry: Entry, viewed: Viewed) -> None:
-        """For a source that is shown for the first time."""
+        """When a source is first shown: takes a lone stream's convention, or goes to a log's worst fault."""
         if entry.is_live and len(self.entries.all) == 1:
             # Not in the middle of this refresh, which an edit would start again.
             adopt = partial(tracks.in_its_axes, convention=viewed.track.convention)

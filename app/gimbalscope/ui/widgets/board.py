@@ -148,7 +148,7 @@ class Board(pg.PlotWidget, View):  # type: ignore[misc]
             self.viewport().update()
 
     def _point_at(self, pixel: Array, snap: bool) -> Vec2:
-        """With no digit finer than a pixel, and drawn to round numbers."""
+        """The diagram's point under a pixel, to the pixel's precision or snapped to a round number."""
         scale, offset = self._scale_and_offset()
         parts = []
         for value, per_unit in zip(((pixel - offset) / scale).tolist(), abs(scale).tolist(), strict=True):

@@ -69,7 +69,7 @@ class Callout(QFrame):
         self.raise_()
 
     def _corner(self) -> QPoint:
-        """Level with the field, on its panel's inner side. A field in the middle has it above."""
+        """The callout's top left: beside a side panel and level with the field, or else above the field."""
         field, window = self._field, self._field.window()
         corner = field.mapTo(window, QPoint())
         panel = next((each for each in self._lineage() if isinstance(each, QScrollArea)), window)

@@ -191,7 +191,7 @@ class NumberField(QLineEdit):
         return super().event(event)
 
     def _is_for_window(self, event: QKeyEvent) -> bool:
-        """The history is the document's, and a pasted pose is no text for one field."""
+        """Whether the window should handle the key: undo, redo, or a paste that this field cannot take."""
         if event.matches(QKeySequence.StandardKey.Paste):
             text = QGuiApplication.clipboard().text()
             try:

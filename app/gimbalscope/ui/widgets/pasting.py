@@ -153,7 +153,7 @@ def _take(
     gesture: object,
     amend: Amend | None,
 ) -> bool:
-    """Changing one's mind about a reading stays the same step in the history."""
+    """Applies one reading of a paste and offers the others. Choosing another replaces the same undo step."""
     with store.gesture(gesture):
         store.cancel(gesture)
         if not store.edit_or_tell("Paste", lambda document: receive(document, chosen)):

@@ -20,7 +20,7 @@ _REST, _ALL = "rest", "all"
 
 @lru_cache(maxsize=2)
 def _can_play_together(animations: tuple[Animation, ...]) -> bool:
-    """A door's and a wheel's can; a character's walk and run cannot, nor takes of an FBX file."""
+    """Whether the clips animate different things, as a door's and a wheel's do. FBX takes never qualify."""
     targets = [(each.node, each.path) for clip in animations for each in clip.channels]
     return len(set(targets)) == len(targets) and not any(clip.span or clip.frame_rate for clip in animations)
 

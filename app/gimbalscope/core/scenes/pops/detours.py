@@ -50,7 +50,10 @@ def _turns(channel: Keyed, pairs: Indices) -> tuple[Array, Array]:
 def _pops(
     kind: PopKind, channel: Keyed, pairs: Indices, sizes: Array, least: float = LEAST["rotation"]
 ) -> Iterator[Pop]:
-    """One wrong key spoils the way to it and the way on, and is one pop."""
+    """One pop for each bad pair of keys.
+
+    Two adjacent pairs count as one, since a single wrong key spoils both.
+    """
     times, size_of = channel.keys.times, dict(zip(pairs.tolist(), sizes.tolist(), strict=True))
     for pair in [*size_of]:
         if pair in size_of:
@@ -76,7 +79,7 @@ def _sign_flips(channel: Keyed, frame: float) -> Iterator[Pop]:
 
 
 def _wraps(channel: Keyed, pairs: Indices, changes: Array, frame: float) -> Flags:
-    """Which pairs have an angle that goes round where a short way was meant, and not as a spin."""
+    """Which pairs of keys have an angle that goes the long way round, and is not an intended spin."""
     spans = np.maximum(np.diff(channel.keys.times), frame)
     own, span = changes[pairs], spans[pairs, None]
     short = np.abs((own + math.pi) % (2 * math.pi) - math.pi)

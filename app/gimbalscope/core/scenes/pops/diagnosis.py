@@ -89,14 +89,18 @@ def _sudden_pops(channel: Keyed, frame: float, least: float, *, is_stepped: bool
 
 
 def _own_frame(channel: Keyed, frame: float) -> float:
-    """Keys may be closer together than the file's frames."""
+    """The file's frame length, or the channel's usual time between keys if that is shorter."""
     times = channel.keys.times
     usual = float(np.median(np.diff(times[:101]))) if len(times) > 5 else frame
     return usual if 1e-4 < usual < frame else frame
 
 
 def _of_channel(channel: Keyed, frame: float, least: float, *, is_stepped: bool) -> list[Pop]:
-    """Where one fault shows in several ways, the one that names its cause stands."""
+    """The pops of one channel.
+
+    Where several overlap in time, the kind that says most about the cause is kept: a detour, then an
+    overshoot, then a sudden change.
+    """
     found, frame = find_detours(channel, frame), _own_frame(channel, frame)
     for others in (
         find_overshoots(channel, frame, least),
@@ -148,7 +152,10 @@ def _loop_gaps(
 
 
 def _blamed(pops: Sequence[Pop], tree: Tree, frame: float) -> list[Pop]:
-    """A pop at the same moment as an ancestor's follows from that one, as where a child makes up for it."""
+    """Merges each pop into an ancestor's pop on the same frame, unless it is far more severe.
+
+    A child often moves only to make up for its parent.
+    """
     causes: list[Pop] = []
     at: defaultdict[int, dict[int, int]] = defaultdict(dict)  # by frame and node: a place in `causes`
     for pop in sorted(pops, key=lambda pop: (tree.depths[pop.node], -pop.severity)):

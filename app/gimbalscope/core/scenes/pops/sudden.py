@@ -40,7 +40,7 @@ def is_smooth(values: Array, least: float) -> bool:
 
 
 def _candidates(bends: Array, least: float) -> Indices:
-    """Each point that is at or just after a bend which is large, and larger than is usual there."""
+    """The indices at or just after a bend that is large, both in itself and against its neighbours."""
     squares = np.einsum("ij,ij->i", bends, bends)
     usual = np.convolve(squares, np.full(len(_WINDOW), 1 / len(_WINDOW)))[len(_WINDOW) // 2 :][: len(squares)]
     is_peak = (squares > (least / 2) ** 2) & (squares > 1.8 * usual)
@@ -48,7 +48,7 @@ def _candidates(bends: Array, least: float) -> Indices:
 
 
 def _clarities(bends: Array, firsts: Indices, least: float) -> tuple[Array, Array]:
-    """For each candidate and pattern: the fitted offset, and how far that stands out."""
+    """For each candidate and pattern: the size of the fitted offset, and its signal-to-noise score."""
     places = firsts[:, None] + _WINDOW
     is_known = (places > 0) & (places < len(bends) - 1)
     near = bends[places.clip(0, len(bends) - 1)]

@@ -26,7 +26,7 @@ class Coroutines(Statements):
         )
 
     def _wait(self, node: Node) -> Compute:
-        """Anywhere but as a statement of a function."""
+        """A wait that is not a statement of a function cannot be followed, and is reported as skipped."""
         return lambda: self.world.give_up(
             "skipped", node, "This waits, which is followed only in a function."
         )

@@ -20,7 +20,7 @@ class NumberTypes:
 
     @cached_property
     def _used_as_whole(self) -> set[str]:
-        """Not by `++`, which floats take too."""
+        """The names used as an index or with an integer operator. `++` does not count: floats take it too."""
         operators = {"<<", ">>", "&", "|", "^", *(() if self._grammar == "c_sharp" else ("%",))}
         return {
             part.word
@@ -33,7 +33,7 @@ class NumberTypes:
 
     @cached_property
     def _divided(self) -> set[str]:
-        """By a whole number or by a name, where the two types give different answers."""
+        """The names in a division with an integer or another name, where int and float differ."""
         return {
             part.word
             for node in self._nodes

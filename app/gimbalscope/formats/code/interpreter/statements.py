@@ -145,7 +145,7 @@ class Statements(Calls):
         return lambda: self._rounds(node, body, rounds())
 
     def _main_loop(self, node: Node) -> Compute:
-        """Each round is one frame, and what follows it never comes."""
+        """Compiles a main loop: each iteration is one frame, and the code after the loop never runs."""
         world, body = self.world, self.compile(node.parts[1])
         is_open = _RUNS_UNTIL_CLOSED.search(world.source(node.parts[0])) or not node.parts[0]
         test = None if is_open else self.compile(node.parts[0])

@@ -38,7 +38,7 @@ _COROUTINE_CALLS = {"StartCoroutine": _start, "StopCoroutine": _stop, "StopAllCo
 
 
 def _listen(world: World, call: Node, arguments: Sequence[Any]) -> None:
-    """Keeps a function that waits for a message or for the user's hand."""
+    """Records a callback that is passed to the call, such as a message or input handler."""
     event = arguments[0] if call.parts[0].word == "addEventListener" and arguments else "move"
     for each in arguments if event.__class__ is str and _STEERS.search(event) else ():
         if each.__class__ is Function and all(each.node is not old.node for old in world.handlers):

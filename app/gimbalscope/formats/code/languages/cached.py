@@ -21,7 +21,7 @@ def _kept(body: Body, name: str) -> Placement:
 
 
 def _local(body: Body, placement: Placement) -> ar.Numbers:
-    """A part that was not known then is what the object started with."""
+    """The local matrix for a recorded placement. An unknown position or rotation takes its start value."""
     position, rotation, scale, _ = placement
     if placement == body.placement():
         return body.matrix()

@@ -115,7 +115,11 @@ def _instantiate(instance: Instance, project: UnityProject) -> tuple[GameObject,
 
 
 def _likeliest(overrides: dict[int, Properties], known_id: int, *signs: set[str]) -> int | None:
-    """The object that is the root's, by the first sign that any has. None if several have it."""
+    """The id of the override that belongs to the prefab's root.
+
+    It is `known_id` if present, or else the only one with all the properties of the first set in `signs` that
+    any has. None if there is no such one.
+    """
     if known_id in overrides:
         return known_id
     for sign in signs:

@@ -185,7 +185,7 @@ class Scanner:
         return batch
 
     def _damaged(self, rest: str, read: set[tuple[str, str]]) -> list[Source]:
-        """The sources whose opening a message has, though not their value."""
+        """The known sources whose opening text is in this message, but whose value could not be read."""
         return [
             source
             for source, opening in self._openings.items()

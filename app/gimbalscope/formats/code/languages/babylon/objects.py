@@ -81,7 +81,10 @@ def _computed(body: Body, is_forced: bool = False) -> ar.Numbers:
 
 
 def _new_shape(*_: object) -> Body:
-    """Building it works out its matrix, which so misses what is next changed in place."""
+    """A new mesh.
+
+    Babylon.js caches its world matrix at once, so a later change in place is missing from that matrix.
+    """
     body = _new("mesh")
     _computed(body)
     return body
@@ -116,7 +119,7 @@ def _world(body: Body) -> ar.Numbers:
 
 
 def _last_world(body: Body) -> ar.Numbers:
-    """For the properties that do not even work out the first matrix."""
+    """The cached world matrix, for properties that never compute it. It may still be the identity."""
     is_missing = "world matrix" not in body.traits and "kind" in body.traits and RUN.get().frame <= 1
     kept = _kept(body) or (ar.IDENTITY if is_missing and not _is_camera(body) else _computed(body))
     return cached.reported(kept, body.world_matrix(), _REMEDY)
@@ -349,7 +352,7 @@ def _set_arc_part(name: str, camera: Body, value: Any) -> None:
 
 
 def _own_part(name: str, camera: Body) -> Any:
-    """On anything but such a camera, it is a field that the code made up."""
+    """A property of an ArcRotateCamera. On any other object, it is a field that the user's code added."""
     value = _arc_part(name, camera)
     return cast("World", RUN.get()).variables.get(value.name, value) if isinstance(value, Unknown) else value
 

@@ -37,7 +37,7 @@ def new_euler(angles: ar.Given = ar.ZERO, order: str = "XYZ") -> Any:
 
 
 def _slerp(a: ar.Given, b: ar.Given, t: float) -> ar.Numbers:
-    """For the shorter way, it is the first that changes its sign."""
+    """To take the shorter way, Blender negates the first quaternion and not the second."""
     if not 0 <= t <= 1:
         raise ValueError
     return c.slerp(ar.negate(a) if ar.dot(a, b) < 0 else a, b, t)

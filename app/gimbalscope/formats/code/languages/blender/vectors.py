@@ -39,7 +39,7 @@ def _slerp(a: ar.Given, b: ar.Given, t: float) -> ar.Numbers:
 
 
 def _orthogonal(v: ar.Given) -> ar.Numbers:
-    """Its largest part takes minus the sum of the others, and they take that part."""
+    """Blender's perpendicular vector: (x, y, z) gives (z, z, −x − y) if z is the largest component."""
     largest = max((2, 1, 0), key=lambda index: abs(v[index]))
     return ar.with_part((v[largest],) * 3, largest, v[largest] - sum(v))
 

@@ -46,7 +46,7 @@ def _matrix_axes() -> Vocabulary:
 
 
 def _turn_angle(a: ar.Given, b: ar.Given) -> float:
-    """Up to a full turn, since the sign counts."""
+    """The angle from one quaternion to the other, from 0 to 2π, since q and −q are told apart."""
     return ar.axis_angle(ar.multiply(b, ar.conjugate(a)))[1]
 
 

@@ -78,7 +78,10 @@ def _transposed(m: ar.Given) -> ar.Numbers:
 
 
 def _times_matrix(t: ar.Given, m: ar.Given) -> Value:
-    """A transform takes a Matrix3d for three points. A translation, of one role here, joins it."""
+    """A transform times a Matrix3d transforms its columns as points; a Translation or Scaling composes.
+
+    All three have one type here, so the source text tells them apart.
+    """
     if re.search(r"^(?:Eigen::)?(?:Translation|Scaling)[^*]*\*[^*]*$|\.asDiagonal\(\)$", cpp.spelling()):
         return Value("M", ar.product(t, m))
     if cpp.mentions(

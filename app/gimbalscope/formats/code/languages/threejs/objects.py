@@ -138,7 +138,7 @@ def _traverse(body: Body, visit: Any) -> None:
 
 
 def _named(body: Body, name: str) -> Body:
-    """One that the code did not name is left to be an input."""
+    """Finds a descendant by name. If the code gave none that name, the object becomes an input."""
     return {each.traits.get("name"): each for each in reversed(cached.descendants(body))}[name]
 
 

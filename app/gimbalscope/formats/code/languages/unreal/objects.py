@@ -60,7 +60,7 @@ def _set_arm(arm: Body, **settings: object) -> None:
 
 
 def _only(followed: bool, _: Body, is_on: bool) -> None:
-    """For a switch of which one setting is followed."""
+    """A setter for a flag of which only the value `followed` is supported."""
     if is_on != followed:
         raise TypeError
 
