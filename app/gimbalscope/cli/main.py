@@ -11,7 +11,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from gimbalscope.formats.scenes.fbx_child import serve
 
         serve(sys.argv[2:])
-    # Imports make much that lasts and no garbage. Not searching it saves a quarter of a short command's time.
+    # Imports create many objects and no garbage. Pausing the collector saves a quarter of a short command's
+    # time.
     gc.disable()
     try:
         from gimbalscope.cli import dispatch

@@ -70,7 +70,7 @@ class _Palette:
         found = [np.unique(_packed(sample), return_counts=True) for sample in samples]
         colours, places = np.unique(np.concatenate([each for each, _ in found]), return_inverse=True)
         counts = np.bincount(places, np.concatenate([each for _, each in found]))
-        # By the root of its count, or the background would take the shades that the model needs.
+        # Each colour is weighted by the square root of its count, or the background would take most shades.
         weighted = np.repeat(_unpacked(colours), np.sqrt(counts).astype(int), axis=0)
         shades = Image.fromarray(weighted[None]).quantize(_UNCHANGED - _EXACT_COLOURS, kmeans=2).getpalette()
         commonest = _unpacked(colours[np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]])

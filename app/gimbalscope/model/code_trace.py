@@ -418,7 +418,8 @@ class Trace:
         if key not in watched.values:
             return None
         after = run.show(watched.values[key])
-        # What was turned is more likely a name than a call, and the nearer of two names.
+        # To find the value before the turn, prefer a variable to a call, and then the value nearest the
+        # result.
         ranked = [
             (not operand.path, apart(value, after), value)
             for operand, values in watched.operands.items()

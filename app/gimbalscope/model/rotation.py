@@ -144,7 +144,7 @@ def reinterpret(document: Document, convention_id: str) -> Document:
 def ring_turned(start: Forms, field: int, angle: float, *, snap: bool) -> EulerAngles:
     """The angles after a ring has been dragged by `angle` about its pivot."""
     degrees = start.euler_deg[field] + start.layout.signs[field] * math.degrees(angle)
-    # Quarter turns attract, or no hand could stop exactly at lock.
+    # Snap to quarter turns when near one, or a drag could never stop exactly at gimbal lock.
     step = 15 if snap else 90 if abs(math.remainder(degrees, 90)) < 2 else 0.1
     turned = round(round(degrees / step) * step, 1) + 0.0
     return EulerAngles(

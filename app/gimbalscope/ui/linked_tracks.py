@@ -165,7 +165,7 @@ def open_to_compare(store: Store, paths: Sequence[Path], show_tf_tree: Callable[
 
     def done(outcome: list[Loaded] | Refused) -> None:
         if isinstance(outcome, Refused):
-            # Apart, each opens or gets its own message and remedy.
+            # Open the files one by one, so that each either opens or gets its own message and remedy.
             for path in paths if outcome.kind != "cancelled" else ():
                 open_track(store, path)
             return

@@ -147,7 +147,7 @@ class Store(QObject):
             document, baked = back_to_rest(self.document, shown, edit(shown))
             validate(document)
         except Refused as refusal:
-            # On the way to a refused 200, the accepted 2 and 20 must not stay behind.
+            # If typing 200 is refused, undo the 2 and 20 that were accepted on the way.
             if not self.dragging:
                 self.cancel(self._gesture)
             return refusal.finding

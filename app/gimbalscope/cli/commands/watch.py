@@ -24,7 +24,7 @@ from gimbalscope.formats.tracks.report import doubts_text
 from gimbalscope.formats.tracks.settling import require_valid
 from gimbalscope.formats.tracks.track_file import NoPoses, Request, TrackOptions
 
-# What has been written out is needed again only to judge what follows it.
+# How much history to keep. Poses already written out are only needed to judge the next ones.
 _KEPT_POSES, _KEPT_TEXT = 20_000, 2_000_000
 SOURCES = "a growing file, - for standard input, udp:PORT, udp:ADDRESS:PORT or serial:DEVICE[:BAUD]"
 

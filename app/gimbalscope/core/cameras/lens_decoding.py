@@ -77,7 +77,7 @@ def _image(right: Array, up: Array, look: Array, shift: tuple[float, float]) -> 
 def _perspective_readings(matrix: Array, rounding: float) -> Iterator[DecodedLens]:
     x, y, z, w = matrix
     length = math.hypot(*w[:3])
-    # Only a folded rotation leaves the w row with digits to round.
+    # The w row has rounded digits only if a rotation was multiplied into the projection.
     if (
         abs(length - 1) > (5 * _TINY if np.count_nonzero(w[:3]) > 1 else 1e-6)
         or math.hypot(*cross(z[:3], w[:3])) > 5 * _TINY

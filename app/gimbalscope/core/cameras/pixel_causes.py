@@ -21,8 +21,8 @@ from gimbalscope.core.vectors import Array, Vec3, require_finite, transform_poin
 
 MOST_POINTS = 32
 _MOST_CAUSES = 6
-# How a right answer may miss: so many times the rounding of the digits, plus so many pixels; and how often.
-# Twice the rounding is a pixel that was cut to a whole number.
+# How far the right cause may miss. Each row: a multiple of the printed digits' rounding, extra pixels, and a
+# probability. Twice the rounding covers a pixel that was truncated to a whole number.
 _MISSES = np.array([(0, 0.03, 0.1), (1, 0.03, 0.55), (1, 0.15, 0.15), (2, 0.05, 0.15), (2, 1.0, 0.05)])
 _NO_FAULT, _UNKNOWN_FAULT = 0.3, 0.3
 _SURE_ODDS, _LISTED_ODDS = math.log(20), math.log(300)
@@ -127,7 +127,7 @@ def _fitted_candidates(fixed: _Candidates, got: Array, rounding: float, height: 
             pixels.append(start * scale)
             gains.append(scale)
         x, y = (got - seen).mean(axis=0).tolist()
-        # Any one pixel is some offset from the right one, so it takes two that lie apart.
+        # An offset explains any single pixel, so it needs two points that lie apart.
         if (
             "viewport-offset" not in kinds
             and np.ptp(seen, axis=0).max() > 20 * reach

@@ -112,7 +112,7 @@ class Causes(NamedTuple):
 def causes_of(tree: Tree, parent_from_node: Array, index: int) -> Causes:
     lineage = np.array(tree.lineage(index))
     own = faults_of(parent_from_node[lineage])
-    # The node as each ancestor's parent sees it: shear enters where that last stops being square.
+    # The node's matrix relative to each ancestor's parent. The culprit follows the last one without shear.
     seen = Tree(range(-1, len(lineage) - 1)).propagate(parent_from_node[lineage].transpose(0, 2, 1))
     sheared = faults_of(seen.transpose(0, 2, 1)).shear > SHEAR_TOLERANCE
     square = np.flatnonzero(~sheared)

@@ -19,7 +19,7 @@ def _sliding_sums(a: Array, b: Array) -> Array:
 
 def _likeness(a: Array, known_a: Array, b: Array, known_b: Array) -> Array:
     """A score for each lag: the correlation where both signals are known, weighted by their overlap."""
-    # What is left of the glitches must not decide it.
+    # Clip the largest values, so that remaining glitches do not dominate.
     a, b = (np.minimum(v, np.quantile(v[known > 0], 0.95)) for v, known in ((a, known_a), (b, known_b)))
     count = np.maximum(_sliding_sums(known_a, known_b), 1)
     mean_a, mean_b = _sliding_sums(a, known_b) / count, _sliding_sums(known_a, b) / count

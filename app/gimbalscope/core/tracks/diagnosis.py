@@ -88,7 +88,7 @@ def _in_sequence(track: Track) -> Iterator[Symptom]:
         usual = float(np.mean(np.minimum(moves, np.quantile(moves, 0.95))))
         least = max(0.005 / track.convention.metres_per_unit, 4 * track.position_rounding)
         large = moves > max(20 * usual, least)
-        # Out and straight back is a spike already at half that size.
+        # A step that is undone at once counts as a spike from half that size.
         outs = np.flatnonzero(moves[:-1] > max(10 * usual, least))
         left = np.linalg.norm(track.positions[outs + 2] - track.positions[outs], axis=1)
         outs = outs[is_undone(moves[outs], left)]

@@ -19,7 +19,7 @@ from gimbalscope.core.vectors import Array, Flags, Indices, vec3
 LEAST_PAIRS = 5
 _MOST_PAIRS, _TRIAL_PAIRS = 4000, 400
 _STRETCH_SECONDS, _STRETCH_PAIRS = 3.0, 10
-# The tracks wander if one world for all leaves this many times the misses of one for each stretch.
+# The tracks drift apart if one world transform leaves this many times the residual of one per stretch.
 _WANDERING = 1.3
 # Interpolating between noisy rows smooths them, so equally good time offsets can differ in cost this much.
 _AS_GOOD = 2.2
@@ -95,7 +95,7 @@ def find_offset(a: Series, b: Series, progress: Progress = unwatched) -> tuple[f
             continue
         model = _start(pairs, offset, parts).in_stretches(pairs, min(_stretch_count(pairs), 8))
         state = solve(model, pairs_at, parts, 6)
-        # Against the motion, or a few seconds of standing still would fit best.
+        # The residual is measured against the size of the motion, or a short standstill would fit best.
         reference = state.pairs.reference
         shuffled = np.argsort(np.arange(len(reference)) * 0.618034 % 1)
         motion = np.median(reference.apart(reference[shuffled]), axis=0)
@@ -141,7 +141,7 @@ def _fit(
     if count >= 8:
         local = solve(state.model.in_stretches(state.pairs, count), pairs_at, parts, 8)
         noticeable = state.typical > (2e-4, 2e-4 * pairs.reference.radius + 1e-9)
-        # Less what that many worlds take out of mere noise.
+        # Corrected for the degrees of freedom that the extra world transforms use up.
         noise = local.typical / np.sqrt(1 - count / len(pairs))
         state = local if (noticeable & (state.typical > _WANDERING * noise)).any() else state
     progress(0.6)
@@ -156,7 +156,7 @@ def _fit(
     model = state.model
     if len(model.worlds) > 1:
         model = solve(model.in_stretches(state.pairs, 1), lambda _: state.pairs, (), 8).model
-        # No one world is true. Its margin is how far those of the stretches stray from it.
+        # No single world transform is right. Its margin is how far those of the stretches lie from it.
         turn, shift = np.quantile(state.model.worlds.apart(model.worlds), 0.95, axis=0)
         if is_sound:
             margins["world-rotation"] = float(turn + margins.get("mounting", 0))

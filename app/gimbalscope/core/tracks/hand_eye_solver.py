@@ -18,14 +18,14 @@ from gimbalscope.core.tracks.pairing import Pairs
 from gimbalscope.core.tracks.poses import Poses
 from gimbalscope.core.vectors import Array, Indices
 
-# In medians of the misses: a pair counts fully up to the first, and is an outlier from the second.
+# In multiples of the median residual: full weight up to the first, and an outlier from the second.
 _TRUSTED, _OUTLIER = 3.0, 4.5
 _BLOCKS = 16
 
 
 def outlier_limits(misses: Array, radius: float) -> Array:
     """An angle and a distance. Tracks without noise still differ by rounding and interpolation."""
-    # A fit to few pairs has used up some of their misses.
+    # A fit to few pairs makes their residuals look too small, so the limit is wider.
     limits = _OUTLIER * (1 + 10 / len(misses)) * np.median(misses, axis=0)
     return np.asarray(np.maximum(limits, (1e-3, 1e-3 * radius + 1e-9)))
 

@@ -90,7 +90,7 @@ def stretches_of_length(positions: Array, length: float, *, overlapping: bool) -
     if overlapping:
         along, starts = np.append(0, np.cumsum(steps)), np.arange(len(steps))
         beyond = np.minimum(np.searchsorted(along, along[:-1] + length), len(steps))
-        # Of poses at one place, the first.
+        # Where the body stands still for several poses, take the first of them.
         short = np.maximum(np.searchsorted(along, along[beyond - 1]), starts + 1)
         misses = abs(along[[short, beyond]] - along[:-1] - length)
         ends, kept = np.where(misses[0] <= misses[1], short, beyond), misses.min(axis=0)

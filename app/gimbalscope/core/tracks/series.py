@@ -13,7 +13,7 @@ from gimbalscope.core.tracks.track import Track, continuous_signs
 from gimbalscope.core.vectors import Array, Flags, Indices
 
 _GAP_STEPS = 5
-# How many rows back and on the ends of a chord lie. Several, since a neighbour may be a spike too.
+# Each chord's ends, in rows before and after. There are several, since a neighbour may be a spike too.
 _CHORDS = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (3, 3))
 
 

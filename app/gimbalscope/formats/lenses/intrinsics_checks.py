@@ -5,7 +5,7 @@ import math
 from gimbalscope.core import Finding, Pinhole
 from gimbalscope.core.cameras.field import corner_is_folded
 
-# Over any sensor's width in millimetres up to full frame, and under the centre of an 80×60 thermal image.
+# Larger than a full-frame sensor's width in millimetres, and smaller than cx of an 80×60 thermal image.
 _WIDEST_SENSOR = 38
 
 

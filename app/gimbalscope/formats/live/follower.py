@@ -27,7 +27,7 @@ from gimbalscope.formats.tracks.track_file import (
 
 MOST_POSES = 1_000_000
 _LISTED_BAD_ROWS = 500
-# The guesses that a few rows could make otherwise than the first thousands did.
+# Guesses that are fixed after the first reading, since a few new rows alone could suggest others.
 _HELD = ("time_unit", "date_order", "position_channel", "holds", "angle_unit")
 
 

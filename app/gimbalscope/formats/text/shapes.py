@@ -41,7 +41,7 @@ class Setting:
     options: ReadOptions
     text: str
     order_words: tuple[str, ...] = ()
-    # The choices that bare numbers leave open; the other readings turn them over one at a time.
+    # The choices that bare numbers leave open. Each alternative reading flips one of them.
     other_order: bool = False
     other_unit: bool = False
     transposed: bool = False

@@ -38,7 +38,7 @@ _IMAGINARY = {"real": "w", "r": "w", "i": "x", "j": "y", "k": "z"}
 QUATERNION_WORDS = _words("q quat quaternion orientation orient ori rot rotation att attitude element")
 POSITION_WORDS = _words("t p pos position translation trans loc location utm")
 SURE_POSITION_WORDS = _words("pos position translation trans loc location")
-# What turns apart from the body that a log is about.
+# Words for things that rotate separately from the body that a log is about.
 ACCESSORY_WORDS = _words("gimbal mount rc stick")
 EULER_WORDS = _words("r rot rotation euler eul angle angles orientation")
 VECTOR_WORDS = _words("rotvec rvec rodrigues")

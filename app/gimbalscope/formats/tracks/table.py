@@ -184,7 +184,7 @@ def read_rows(table: Table, plan: Plan, request: Request) -> TrackFile:
     layout, wanted, guesses = plan.layout, _wanted(table, plan), list(plan.guesses)
     used = {c for c in (*wanted.numbers, wanted.time, wanted.date, wanted.name) if c is not None}
     doubtful = [style.doubtful for column, style in enumerate(table.styles) if column in used]
-    # That 1.200 is 1.2 among other decimal points needs no word.
+    # No warning for a number such as 1.200 when other numbers show that the point is the decimal mark.
     if any(doubtful) and (
         not table.decimal_mark.known
         or options.decimal_mark

@@ -28,7 +28,7 @@ from gimbalscope.ui.theme import icon
 
 Index = QModelIndex | QPersistentModelIndex
 _ROW, _INDENT, _SMALL_INDENT = 22, 12, 5
-# Below the first depth the indents are small, to leave room for names. Below the second, a number stands in.
+# Past the first depth, indents are small to leave room for names. Past the second, a badge gives the depth.
 _FULLY_INDENTED, _DEEPEST = 5, 14
 _WORLD = -1
 

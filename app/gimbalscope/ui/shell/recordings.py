@@ -74,7 +74,7 @@ def open_tf_tree(store: Store, path: Path, *, was_asked_for: bool = True) -> Non
 
     def done(outcome: Outcome) -> None:
         if isinstance(outcome, Refused):
-            # Unasked, it has no tf, or else reading its track has said what is wrong.
+            # Stay silent unless asked: the bag has no tf, or reading its track has already shown the error.
             if was_asked_for:
                 store.notify(not_opened(outcome, partial(open_tf_tree, store, path)))
         elif was_asked_for or store.document.scene == Scene():

@@ -75,7 +75,7 @@ class Entries:
         viewed = entry.outcome if isinstance(entry.outcome, Viewed) else None
 
         def edit(document: Document) -> Document:
-            # Numbers that were shown in the track's own axes go on being so.
+            # If the window showed the track's own convention, it follows the track to the new one.
             if "convention" in fields and (not viewed or viewed.track.convention.id == document.convention):
                 document = replace(document, convention=fields["convention"])
             return document if entry.is_live else tracks.set_options(document, self.chosen, **fields)

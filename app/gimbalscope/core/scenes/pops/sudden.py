@@ -10,7 +10,7 @@ import numpy as np
 
 from gimbalscope.core.vectors import Array, Indices
 
-# From the frame before the pop on. Place 0 is a step; place n is a spike of n frames.
+# Second differences, starting one frame before the pop. Row 0 is a step; row n is a spike of n frames.
 _PATTERNS = np.array([(1, -1, 0, 0, 0), (1, -2, 1, 0, 0), (1, -1, -1, 1, 0), (1, -1, 0, -1, 1)], dtype=float)
 _AROUND = 5  # frames on each side, by which a pop is judged
 _TEMPLATES = np.pad(_PATTERNS, ((0, 0), (_AROUND, _AROUND - 2)))
