@@ -20,6 +20,12 @@ from logs import tum
 from models import gltf, written
 from support import DATA
 
+_CONSOLE = "".join(
+    f"frame {frame} rot=(0.0, 0.6, 0.0, 0.8) aim=({'NaN' if frame == 5 else 1.0}, 2.0, 3.0)\n"
+    "UnityEngine.Debug:Log\n"
+    for frame in range(9)
+)
+
 
 def _arguments(name, function):
     """A line for each, so that adding an optional one changes no line."""
@@ -92,6 +98,7 @@ def _json():
             ("compare", log, log, "--align", "hand-eye"),
             ("inspect", log),
             ("inspect", model),
+            ("inspect", written(Path(folder), _CONSOLE, "a.log")),
             ("inspect", RIG_FILE),
             ("lens", RIG_FILE),
             ("examples",),

@@ -1,12 +1,15 @@
 """The welcome, the search and the manual."""
 
+import math
 import sys
 
+import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from gimbalscope.model import manual
+from gimbalscope.model.scene import place
 from gimbalscope.ui.shell.catalogue import WORKSPACES
 from gimbalscope.ui.widgets.workspace import Workspace
 from support import DATA
@@ -117,3 +120,34 @@ def test_a_caption_says_that_its_numbers_are_from_before_an_edit(user):
     assert "before your edits" not in user.words()
     user.click("Reset")
     assert "before your edits" in user.words()
+
+
+def test_opening_a_model_keeps_the_other_workspaces_work(user):
+    user.paste("transform.Rotate(90, 0, 0);\ntransform.Rotate(0, 20, 0);")
+    user.drop(DATA / "faults/turret.log")
+    before = user.store.document
+    user.drop(DATA / "facing/lying.glb")
+    after = user.store.document
+    assert (after.code, after.tracks, after.scene.asset is None) == (before.code, before.tracks, False)
+    assert after.code.text and after.tracks
+
+
+@pytest.mark.parametrize("dash", ["- ", "-\n  "])
+def test_a_printed_tf_message_becomes_a_tree(user, dash):
+    def link(parent, child, x, degrees):
+        half = math.radians(degrees) / 2
+        return (
+            f"{dash}header:\n    stamp:\n      sec: 17\n      nanosec: 4\n"
+            f'    frame_id: "{parent}"\n'
+            f'  child_frame_id: "{child}"\n  transform:\n'
+            f"    translation:\n      x: {x}\n      y: 0.0\n      z: 0.0\n"
+            f"    rotation:\n      x: 0.0\n      y: 0.0\n"
+            f"      z: {math.sin(half)}\n      w: {math.cos(half)}\n"
+        )
+
+    user.window.open_workspace("hierarchy")
+    user.paste("transforms:\n" + link("odom", "base", 2.0, 10) + link("map", "odom", 1.0, 90) + "---\n")
+    document = user.store.document
+    *_, root, _, base = document.scene.nodes
+    assert (root.name, base.name, document.convention) == ("map", "base", "ros")
+    assert place(document).matrix(base.id)[:3, 3] == pytest.approx([1, 2, 0])

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
@@ -128,6 +129,17 @@ def _with_file_convention(base: Document, own: OwnConvention | None) -> Document
         return replace(base, convention=own.id, conventions=(*kept, own))
     shown = DEFAULT_CONVENTION if base.convention == FILE_AXES else base.convention
     return replace(base, convention=shown, conventions=kept)
+
+
+def with_other_work(opened: Document, before: Document) -> Document:
+    """A scene's new document, with what the other workspaces held. Work in an earlier file's axes goes."""
+    sections = {
+        name: getattr(before, name) for name in ("rotation", "code", "motion", "tracks", "explain", "labs")
+    }
+    mark = msgspec.json.encode({"convention": FILE_AXES})[1:-1]
+    return replace(
+        opened, **{name: part for name, part in sections.items() if mark not in msgspec.json.encode(part)}
+    )
 
 
 def is_motion_capture(asset: Asset) -> bool:

@@ -12,12 +12,13 @@ from gimbalscope.core.scenes.hierarchy import SHEAR_TOLERANCE, faults_of
 from gimbalscope.core.scenes.transforms import inverse_affine, nearest_pose_like, split_shear, turning_part
 from gimbalscope.core.vectors import Array, Vec3, vec3
 from gimbalscope.formats import Reading
+from gimbalscope.formats.text.tf_message import FrameLink
 from gimbalscope.formats.text.values import EulerAngles, Given, QuaternionParts, to_degrees
 from gimbalscope.model.document import Document
 from gimbalscope.model.scene import place
 from gimbalscope.model.sections.given import NO_TURN, GivenRotation, GivenVector
 from gimbalscope.model.sections.lens import LensSettings
-from gimbalscope.model.sections.scene import Node, Shape
+from gimbalscope.model.sections.scene import Node, Scene, Shape
 
 
 def with_nodes(document: Document, nodes: tuple[Node, ...]) -> Document:
@@ -113,6 +114,22 @@ def add_chain(document: Document, factors: list[tuple[str, Pose]]) -> Document:
         node_id = next_id(document)
         document = change(add(document, "box" if index == len(factors) else None, parent), node_id, name=name)
         document, parent = set_pose(document, node_id, pose), node_id
+    return document
+
+
+def add_frames(document: Document, links: list[FrameLink]) -> Document:
+    """A tf tree beside what is there. The document turns to ROS, so that it shows the pasted numbers."""
+    if document.scene == Scene():  # its sample shapes would only be in the way
+        for node in [each for each in document.scene.nodes if each.parent is None and not each.lens]:
+            document = remove(document, node.id)
+    document, ids = replace(document, convention="ros"), dict[str, int]()
+    for parent, child, pose in links:
+        for name, above in ((parent, None), (child, parent)):
+            if name not in ids:
+                ids[name] = next_id(document)
+                added = add(document, None, None if above is None else ids[above])
+                document = change(added, ids[name], name=name)
+        document = set_pose(document, ids[child], pose)
     return document
 
 

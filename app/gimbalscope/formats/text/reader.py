@@ -273,7 +273,9 @@ def _named(text: str) -> Dialect | None:
 def _conventions(
     dialect: Dialect | None, assumed: Convention | None, options: ReadOptions
 ) -> tuple[Convention, Convention, Dialect | None]:
-    """Whose axes hold, whose habits hold, and the dialect if it still counts."""
+    """Returns the convention that gives the axes, the one that gives component order and units, and the
+    dialect, or None if it was overruled.
+    """
     if dialect is not None:
         own = CONVENTIONS[dialect.convention]
         if assumed is None or dialect.binds == "engine" or (dialect.binds == "likely" and options.tentative):

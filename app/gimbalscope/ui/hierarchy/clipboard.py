@@ -7,6 +7,7 @@ from functools import partial
 import msgspec
 from PySide6.QtGui import QGuiApplication
 
+from gimbalscope.core import Refused
 from gimbalscope.core.engines.records import DEFAULT_CONVENTION
 from gimbalscope.core.scenes.world_poses import Space
 from gimbalscope.core.vectors import Vec3
@@ -15,6 +16,7 @@ from gimbalscope.formats.code.placing import ONLY_SPACE
 from gimbalscope.formats.code.writers import WRITERS
 from gimbalscope.formats.text.pose_space import Clue, space_clues
 from gimbalscope.formats.text.reader import read_point
+from gimbalscope.formats.text.tf_message import read_frame_links
 from gimbalscope.model import nodes, world_pose
 from gimbalscope.model.document import Document
 from gimbalscope.model.scene import place
@@ -23,6 +25,21 @@ from gimbalscope.ui.store import Choice, Notice, Store
 from gimbalscope.ui.widgets.pasting import paste_point, paste_pose
 
 _OTHER: dict[Space, Space] = {"local": "world", "world": "local"}
+
+
+def paste_frames(store: Store, text: str) -> bool | None:
+    """A printed tf message becomes new nodes. None for any other text."""
+    try:
+        if not (links := read_frame_links(text)):
+            return None
+    except Refused as refusal:
+        store.notify(Notice(f"Nothing was pasted. {refusal}", "error"))
+        return False
+    if taken := store.edit_or_tell("Paste", lambda document: nodes.add_frames(document, links)):
+        store.notify(
+            Notice(f"Read as a tf tree of {len(links)} transforms, in ROS's axes. Their times are not used.")
+        )
+    return taken
 
 
 def copy_node(store: Store, node_id: int, space: Space, writer_id: str) -> None:

@@ -26,7 +26,7 @@ from gimbalscope.model.document import Document
 from gimbalscope.model.scene import Placed
 from gimbalscope.model.sections.given import Link
 from gimbalscope.model.sections.scene import Node, Shape
-from gimbalscope.ui.hierarchy.clipboard import NodePaste, copy_node
+from gimbalscope.ui.hierarchy.clipboard import NodePaste, copy_node, paste_frames
 from gimbalscope.ui.hierarchy.facing.switch import FacingSwitch
 from gimbalscope.ui.hierarchy.frame_track import FrameTrackPanel
 from gimbalscope.ui.hierarchy.joints import JointsPanel
@@ -371,6 +371,11 @@ class HierarchyWorkspace(Workspace):
     def paste(self, text: str) -> bool:
         """Into the selected node, or as a chain of new ones."""
         store = self.store
+        if (taken := paste_frames(store, text)) is not None:
+            if taken:
+                self.select(store.document.scene.nodes[-1].id)
+                self.viewer.frame_all()
+            return taken
         with suppress(Refused):  # reading it as a pose says why
             if len(factors := read_factors(text, store.radians)) > 1:
                 if taken_whole := store.edit_or_tell(

@@ -26,7 +26,7 @@ from gimbalscope.model import file
 from gimbalscope.model.calibration import import_rig, scene_cameras
 from gimbalscope.model.document import Document
 from gimbalscope.model.examples import guided_path, load_example, place_on_path
-from gimbalscope.model.importing import import_scene
+from gimbalscope.model.importing import import_scene, with_other_work
 from gimbalscope.model.links import load_model, missing_files, relink
 from gimbalscope.model.own_convention import FILE_AXES
 from gimbalscope.model.sections.given import Link
@@ -195,9 +195,16 @@ class Files:
             f"Reading {shown_name(path)}", partial(load_model, path), done, Purpose.OPENING
         )
 
+    def _titled(self, opened: Document, name: str) -> Document:
+        """A scene replaces only the scene, unless the rest came with an example."""
+        before = self._store.document
+        return replace(
+            opened if place_on_path(before) is not None else with_other_work(opened, before), title=name
+        )
+
     def _open_scene(self, link: Link, asset: Asset) -> None:
         name, store = shown_name(Path(link.path)), self._store
-        document = replace(import_scene(self.in_own_engine(), asset, link), title=name)
+        document = self._titled(import_scene(self.in_own_engine(), asset, link), name)
         validate(document)
         place = self._places.place
         self.adopt(
@@ -223,7 +230,7 @@ class Files:
         store, name = self._store, shown_name(path)
 
         def open_rig(calibration: Calibration) -> None:
-            document = replace(import_rig(store.document, calibration), title=name)
+            document = self._titled(import_rig(store.document, calibration), name)
             validate(document)
             self.adopt("Open", file.Contents(place=self._places.place, document=document))
 

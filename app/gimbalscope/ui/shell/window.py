@@ -181,9 +181,9 @@ class MainWindow(QMainWindow):
         yield workspace
 
     def switch_to(self, name: str) -> None:
-        """At the user's wish. A plain notice was about the work that they leave, so it goes."""
+        """At the user's wish. A notice was about the work that they leave, so only remedies stay."""
         notice = self.store.notice
-        if notice and notice.tone != "error" and name != self.workspace.name:
+        if notice and not (notice.tone == "error" and notice.choices) and name != self.workspace.name:
             self.store.notify(None)
         self.open_workspace(name)
 
