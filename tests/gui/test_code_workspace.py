@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QApplication
 
 from code_programs import TWO_PART_TURRET
 from driver import handle_pixels, picture
-from gimbalscope.core import Rotation
+from gimbalscope.core import Rotation, project
 from gimbalscope.model import code, code_trace, rotation
 from gimbalscope.model.examples import load_example
+from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui.code.welcome import EXAMPLES
 
 TURRET = """using UnityEngine;
@@ -463,3 +464,34 @@ def test_one_button_wants_the_object_to_face_its_target(user, qtbot):
     user.click("Face the target")
     qtbot.waitUntil(lambda: bool(user.workspace.repair.repairs), timeout=20_000)
     assert "Atan2(d.x, d.z)" in user.workspace.repair.repairs[0].code
+
+
+def test_the_wanted_value_follows_the_target_until_another_is_given(user, qtbot):
+    user.window.switch_to("code")
+    user.paste(
+        "extends Node3D\nfunc _ready():\n\tvar dir = target.global_position - global_position\n"
+        "\trotation.y = atan2(dir.x, dir.z)"
+    )
+    qtbot.waitUntil(lambda: bool(user.all("Face the target")), timeout=20_000)
+    user.click("Face the target")
+    store, repair = user.window.store, user.workspace.repair
+    store.edit("Move", lambda document: code.set_input(document, "target.global_position", "(-6, 1, -4)"))
+    qtbot.waitUntil(lambda: bool(repair.repairs) and not user.workspace.busy, timeout=20_000)
+    assert repair.wanted.rotation.apply((0, 0, -1)) == pytest.approx((-6 / 52**0.5, 0, -4 / 52**0.5))
+    user.paste("(0°, 10°, 0°)")
+    assert (store.document.code.faces, repair.wanted.aim) == ("", None)
+
+
+def test_a_camera_is_sent_with_its_lens(user, qtbot):
+    made = "const camera = new THREE.PerspectiveCamera(50, 1920 / 1080, 0.1, 100);"
+    user.paste(f"{made}\ncamera.position.set(2, 3, 8);\ncamera.lookAt(0, 1, 0);")
+    qtbot.waitUntil(lambda: user.workspace.runner.trace is not None, timeout=20_000)
+    user.workspace.send([each.title for each in DESTINATIONS].index("Camera"))
+    eye, point = np.array([2, 3, 8]), np.array([1.5, 2.2, -3])
+    ahead = np.array([-2, -2, -8]) / 72**0.5
+    right = np.array([8, 0, -2]) / 68**0.5
+    for fov in (50, 30):
+        scale = 540 / np.tan(np.radians(fov / 2)) / (ahead @ (point - eye))
+        x, y = 960 + scale * right @ (point - eye), 540 - scale * np.cross(right, ahead) @ (point - eye)
+        assert project(point, user.workspace.scene.camera).screen == pytest.approx((x, y))
+        user.paste(made.replace("50", "30"))  # the constructor alone leaves the pose as it is

@@ -97,6 +97,15 @@ def _with_room(stands: Array, reach: float) -> Array:
     return np.asarray((stands[:, None] + reach * _ROUND_A_MODEL).reshape(-1, 3))
 
 
+def hides_an_input(trace: Trace, orbit: Orbit) -> bool:
+    """Whether a point that can be dragged lies at the top left, where the heading is."""
+    points = [vec3(point) for each in trace.inputs if (point := point_of(each.value) or each.value.position)]
+    if not points:
+        return False
+    clip = transform_points(orbit.clip_from_stage(1, 1), _on_stage(trace, points))
+    return bool(np.any((clip[:, 0] < 0.1 * clip[:, 3]) & (clip[:, 1] > 0.64 * clip[:, 3])))
+
+
 def framing(trace: Trace, orbit: Orbit = HOME, wanted: Shown | None = None) -> tuple[Orbit, float]:
     """A view of everything that the run reaches, and the size of a model that suits it."""
     result, stands = trace.result(trace.last), _stands(trace, wanted)
@@ -111,7 +120,11 @@ def framing(trace: Trace, orbit: Orbit = HOME, wanted: Shown | None = None) -> t
         return replace(orbit, radius=HOME.radius, target=HOME.target), 1 / _stretch(trace)
     size = max(0.6 * orbit.framing(on_stage).radius, 0.6)
     everything = np.vstack([on_stage, _with_room(_on_stage(trace, stands), 0.9 * size)])
-    return _fitted(orbit, everything, 0.8), size / _stretch(trace)
+    fitted = _fitted(orbit, everything, 0.8)
+    if hides_an_input(trace, fitted):
+        fitted = _fitted(orbit, everything, 0.7)
+        fitted = replace(fitted, target=vec3(fitted.target + 0.17 * fitted.radius * fitted.eye_axes()[1]))
+    return fitted, size / _stretch(trace)
 
 
 def thumbnail_framing(trace: Trace, orbit: Orbit, wanted: Shown | None) -> tuple[Orbit, float]:

@@ -76,7 +76,7 @@ def gap_in_words(trace: Trace, wanted: Shown | None) -> str:
     got, parts = trace.run.outcome, []
     if not (got and wanted):
         return ""
-    if got.rotation and wanted.rotation and (angle := got.rotation.angle_to(wanted.rotation)) > _UNSEEN:
+    if got.rotation and wanted.rotation and (angle := wanted.turn_from(got)) > _UNSEEN:
         parts.append(degrees(angle))
     numbers = [None if each.number is None else (each.number,) for each in (got, wanted)]
     for a, b in ((got.position, wanted.position), (got.vector, wanted.vector), numbers):

@@ -18,6 +18,11 @@ def change(document: Document, **fields: Any) -> Document:
     return replace(document, code=replace(document.code, **fields))
 
 
+def want(document: Document, text: str) -> Document:
+    """A value of the user's own ends the facing of a target."""
+    return change(document, wanted=text, faces="", faces_from="")
+
+
 def start(document: Document, text: str) -> Document:
     """Other code: the inputs and the wanted value of the old say nothing about it."""
     return replace(document, code=CodeSection(text.replace("\r\n", "\n").replace("\r", "\n")))
@@ -43,7 +48,8 @@ def validate(document: Document) -> None:
     section = document.code
     if section.convention is not None:
         document.find(section.convention)
-    for text in (section.text, section.wanted, section.wanted_for, *(each.text for each in section.settings)):
+    names = section.wanted_for, section.faces, section.faces_from
+    for text in (section.text, section.wanted, *names, *(each.text for each in section.settings)):
         if len(text) > LONGEST_CODE:
             raise Refused(
                 "too-large", f"The text has {len(text):,} characters; Code's limit is {LONGEST_CODE:,}."

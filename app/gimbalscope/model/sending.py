@@ -24,7 +24,7 @@ def _to_rotation(document: Document, pose: Pose) -> Document:
     return rotation.set_placement(turned, pose.position, pose.scale)
 
 
-def _to_camera(document: Document, pose: Pose) -> Document:
+def to_camera(document: Document, pose: Pose) -> Document:
     parts = QuaternionParts(*pose.rotation.to_wxyz())
     turned = camera.in_world(document, lambda free: camera.set_rotation(free, parts))
     return turned if pose.position is None else camera.move_to(turned, pose.position)
@@ -50,7 +50,7 @@ DESTINATIONS = (
     Destination("Motion, as a step", "motion", partial(_to_motion, "steps"), "compose"),
     Destination("Motion, as a key", "motion", partial(_to_motion, "keys"), "interpolate"),
     Destination("Hierarchy, as a new node", "hierarchy", _to_hierarchy),
-    Destination("Camera", "camera", _to_camera),
+    Destination("Camera", "camera", to_camera),
     *(
         Destination(f"Explain, as {side.upper()}", "explain", partial(_to_explain, side))
         for side in explain.SIDES

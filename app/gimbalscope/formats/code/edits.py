@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gimbalscope.formats.code.evaluate import Run
 from gimbalscope.formats.code.inputs import DELTA, SPELLINGS
+from gimbalscope.formats.code.places import mix_ups
 from gimbalscope.formats.code.tree import Node
 from gimbalscope.formats.code.values import role_of
 
@@ -25,7 +26,8 @@ _KINDS = {
         1.0,
         "rotations do not commute: one side turns about the object's own axes, the other about the world's",
     ),
-    "subtraction": (1.0, "a direction is where it points minus where it starts"),
+    "subtraction": (1.0, "the direction from A to B is B − A, and this subtracted the other way round"),
+    "position": (1.05, "a position and a direction were mixed up"),
     "space": (1.1, "local and world axes differ once the object or its parent has turned"),
     "rate": (1.1, "a speed must be scaled by the time that the frame took"),
     "angles": (1.1, "the parts of a quaternion are not angles"),
@@ -247,7 +249,8 @@ class Editor:
         yield Edit(
             "forward",
             tuple(Change(each.start, each.end, text) for each, text in zip(arguments, texts, strict=True)),
-            f"Forward is {new} in {self.run.convention.name}, and this angle turned {old} to the direction.",
+            f"Forward is {new} in {self.run.convention.name}, but this angle aims the object's {old} axis, "
+            "so it faces backwards.",
         )
 
     def _subtraction_reversed(self, left: Node, right: Node) -> Edit:
@@ -433,11 +436,13 @@ class Editor:
     def edits(self) -> list[Edit]:
         """The likeliest first."""
         found = list(self._every_use())
-        for statement in self.statements:
-            nodes = [each for each in statement.walk() if each]
-            if all(each.kind != "function" for each in nodes):
-                found += (edit for node in nodes for edit in self._of_node(node))
-                found += self._confusions(statement)
+        plain = [each for each in self.statements if all(node.kind != "function" for node in each.walk())]
+        for statement in plain:
+            found += (edit for node in statement.walk() if node for edit in self._of_node(node))
+            found += self._confusions(statement)
+        for replacements, why in mix_ups(self.run, plain):
+            changes = sorted(Change(node.start, node.end, text) for node, text in replacements)
+            found.append(Edit("position", tuple(changes), why))
         for block in (each for each in self.run.tree.walk() if each.kind == "block"):
             for a, b in pairwise(block.parts):
                 if a.kind == b.kind == "do" and {a, b} <= self.statements.keys() and a.end <= b.start:

@@ -19,11 +19,20 @@ _OPERATES = re.compile(
     r"\)\.(?!normali[sz]e|to_?rad|set)\w+\("
 )
 _SETS = re.compile(r"(?:^|[;\n])[ \t]*(?:(?:[\w.:<>&]+ +){0,3}([\w.:>-]+) :?= |(?:[\w:]+ +){1,2}(\w+)\()")
+_SETS_A_LENS = re.compile(
+    r"(?i)(?:perspective|orthographic|::ortho|set_?fieldofview)\w{0,20} ?(?:[({]|::)|"
+    r"(?:[.>]|\t)(?:fov|fieldofview|(?:near|far)(?:clipplane)?|minz|maxz|orthographicsize) ?= "
+)
 
 
 def computes(text: str) -> bool:
     """Whether something is done to a call's value, which a reader of numbers would pass over."""
     return bool(_OPERATES.search(without_comments(text[:60_000])))
+
+
+def may_set_a_lens(text: str) -> bool:
+    """A call or a field of a lens, as code spells it; not a label such as `fov: 60`."""
+    return bool(_SETS_A_LENS.search(without_comments(text[:60_000])))
 
 
 def has_statements(text: str) -> bool:

@@ -16,9 +16,9 @@ from gimbalscope.formats.code.emit import Angle
 from gimbalscope.formats.code.evaluate import Request, Run, follow
 from gimbalscope.formats.code.inputs import pose_in
 from gimbalscope.formats.code.recognise import NOT_UNDERSTOOD
-from gimbalscope.formats.code.shown import Shown, apart
+from gimbalscope.formats.code.shown import Shown, WantedAim, apart
 from gimbalscope.formats.code.syntax import parse
-from gimbalscope.formats.code.tree import line_of
+from gimbalscope.formats.code.tree import Node, line_of
 from gimbalscope.formats.text.expression import evaluate
 from gimbalscope.formats.text.reader import read_numbers, read_point
 
@@ -82,9 +82,7 @@ def residual(got: Shown | None, wanted: Shown) -> float:
         return spanned((*(got.vector or ()), got.w or 0.0), (*wanted.vector, wanted.w))
     if wanted.vector and not wanted.rotation:
         return spanned(got.vector, wanted.vector)
-    turned = (
-        (got.rotation.angle_to(wanted.rotation) if got.rotation else math.inf) if wanted.rotation else 0.0
-    )
+    turned = (wanted.turn_from(got) if got.rotation else math.inf) if wanted.rotation else 0.0
     return max(turned, spanned(got.position, wanted.position) if wanted.position else 0.0)
 
 
@@ -162,7 +160,9 @@ def _constant(run: Run, editor: Editor, wanted: Shown) -> Iterator[tuple[str, st
 
 def _as_wanted(got: Shown, wanted: Shown) -> Shown:
     """Only the parts that are compared."""
-    return replace(got, rotation=wanted.rotation and got.rotation, position=wanted.position and got.position)
+    aim = wanted.aim and WantedAim(wanted.aim.nose)
+    rotation, position = wanted.rotation and got.rotation, wanted.position and got.position
+    return replace(got, rotation=rotation, position=position, aim=aim)
 
 
 class _Search:
@@ -220,17 +220,31 @@ class _Search:
         message = " ".join(_sentence(text, edit) for edit in in_order)
         cost = sum(edit.cost for edit in edits) + sum(kind != "assumed" for kind, _ in again.world.notes)
         cost += (10 * left if left > _CLOSE else 0) + _first_frame_change(self.run, again)
+        if self.wanted.aim:  # of two that aim alike, the more upright is likelier
+            cost += residual(again.outcome, replace(self.wanted, aim=None)) / 4
         self.fits.append(
             (left > _CLOSE, cost, Repair(message, again.request.text, math.degrees(left), again))
         )
 
 
-def find_repairs(run: Run, wanted: Shown, progress: Progress = unwatched) -> list[Repair]:
-    """Best first: single edits, or else pairs; and a constant only where no edit of the logic fits."""
+def _touches(edit: Edit, data: Sequence[Node]) -> bool:
+    """Moving a statement, or an expression round it, leaves the data as it is."""
+    return edit.kind != "sequence" and any(
+        node.start <= change.start and change.end <= node.end for node in data for change in edit.changes
+    )
+
+
+def find_repairs(
+    run: Run, wanted: Shown, progress: Progress = unwatched, data: Sequence[Node] = ()
+) -> list[Repair]:
+    """Best first: single edits, or else pairs; and a constant only where no edit of the logic fits.
+
+    `data` is the code that the wanted value was worked out from, which is never edited.
+    """
     if residual(run.outcome, wanted) <= _CLOSE:
         return []
     text, editor, search = run.request.text, Editor(run), _Search(run, wanted)
-    singles, effective = editor.edits()[:MOST_EDITS], []
+    singles, effective = [each for each in editor.edits() if not _touches(each, data)][:MOST_EDITS], []
     for done, edit in enumerate(singles):
         progress(0.4 * done / len(singles))
         # Some edits show only once another has been made, such as an order when one side is still unrotated.
@@ -267,10 +281,15 @@ def find_repairs(run: Run, wanted: Shown, progress: Progress = unwatched) -> lis
 def verdict(run: Run, wanted: Shown, repairs: Sequence[Repair]) -> str:
     edits = [each for each in repairs if not each.is_constant]
     if residual(run.outcome, wanted) <= _CLOSE:
-        return "The code already gives this value."
+        return (
+            "The code already faces this way. Roll is not compared."
+            if wanted.aim
+            else "The code already gives this value."
+        )
     if not edits:
         ending = ", but a constant does." if repairs else "."
-        stale = " If you changed the inputs, update the wanted value too." if run.request.settings else ""
+        may_be_stale = run.request.settings and not wanted.aim  # facing a target follows the inputs
+        stale = " If you changed the inputs, update the wanted value too." if may_be_stale else ""
         return f"No small edit of the logic gives this value{ending}{stale}"
     if edits[0].residual_deg > math.degrees(_CLOSE):
         return f"No edit gives exactly this value. The first comes within {edits[0].residual_deg:.2g}° of it."

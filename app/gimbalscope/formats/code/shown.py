@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,22 @@ _LARGEST = 1e30
 _LONGEST_BRIEF = 20  # in characters
 
 
+class WantedAim(NamedTuple):
+    nose: ar.Numbers  # the object's own axis
+    target: ar.Numbers | None = None  # where it is faced from the object, which an edit may lead elsewhere
+    up: ar.Numbers | None = None  # where the object keeps its tilt, and only turns about this
+
+    def way_from(self, place: ar.Numbers | None, wanted: ar.Numbers) -> ar.Numbers:
+        """Where the nose should point from this place. `wanted` is that for the place where it ended."""
+        if not (self.target and place):
+            return wanted
+        way = ar.sub(self.target, place)
+        if self.up is None:
+            return way
+        rise, level = ar.dot(wanted, self.up), ar.sub(way, ar.scale(self.up, ar.dot(way, self.up)))
+        return ar.add(ar.scale(self.up, rise), ar.scale(ar.unit_or_zero(level), math.sqrt(abs(1 - rise**2))))
+
+
 @dataclass(frozen=True, slots=True)
 class Shown:
     type: str
@@ -29,6 +45,17 @@ class Shown:
     matrix: tuple[ar.Numbers, ...] | None = None
     is_nan: bool = False
     w: float | None = None  # of an XMVECTOR, whose first three parts are its vector
+    aim: WantedAim | None = None  # of a wanted rotation that only has to face a target
+
+    def turn_from(self, got: "Shown") -> float:
+        """In radians. With an aim, a roll about the nose does not count."""
+        assert self.rotation
+        assert got.rotation
+        if self.aim is None:
+            return got.rotation.angle_to(self.rotation)
+        wanted, nose = (each.apply(vec3(self.aim.nose)) for each in (self.rotation, got.rotation))
+        way = self.aim.way_from(got.position, wanted)
+        return math.atan2(math.hypot(*ar.cross(way, nose)), ar.dot(way, nose)) if any(way) else math.pi
 
     @property
     def pose(self) -> Pose | None:

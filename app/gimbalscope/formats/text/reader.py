@@ -319,5 +319,7 @@ def _disagreements(chosen: Reading, others: list[tuple[Block, str]], setting: Se
         if apart > _AGREEMENT and _declared(setting.text) is None:
             stale = "hint" in " ".join(block.context[-2:]).lower()
             what = "The Euler hint is stale: it is" if stale else f"The text also gives {other.form},"
-            message = f"{what} {math.degrees(apart):.4g}° away from the {chosen.form}, which counts."
+            message = (
+                f"{what} {math.degrees(apart):.4g}° away from the {chosen.form}. Only the latter is used."
+            )
             yield Finding("stale-hint" if stale else "conflict", message, math.degrees(apart))

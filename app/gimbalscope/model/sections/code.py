@@ -18,4 +18,6 @@ class CodeSection(Record, frozen=True):
     delta: float = 1 / 60
     wanted: str = ""
     wanted_for: str = ""  # an object, a variable or `line 9`; else the code's result
+    faces: str = ""  # the position that it should face; this stands in for `wanted`, and follows the run
+    faces_from: str = ""  # the position that it aims from
     nose: str = ""  # an object's own axis, such as -Z; else the one that the code aims

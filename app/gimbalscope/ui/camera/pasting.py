@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from gimbalscope.core import Refused
 from gimbalscope.core.vectors import Vec3
+from gimbalscope.formats.code.recognise import may_set_a_lens
 from gimbalscope.formats.display.numbers import bracketed, some_of
 from gimbalscope.formats.lenses.calibration.dialects import calibration_in
 from gimbalscope.formats.lenses.camera_matrices import MatrixReading, Slot
@@ -200,6 +201,11 @@ def paste(store: Store, text: str) -> bool:
     def as_pose() -> bool:
         return paste_pose(store, text, camera.paste_pose)
 
+    if may_set_a_lens(text):
+        from gimbalscope.ui.widgets.camera_code import paste_code  # late, since it loads the interpreter
+
+        if (taken := paste_code(store, text)) is not None:
+            return taken
     try:
         if calibration := calibration_in(text):
             return CalibrationImport(store, calibration, "The pasted calibration").start()

@@ -34,7 +34,7 @@ def start_drag(store: Store, moment: Moment, grab: Grab, wanted: Shown | None) -
     def put(**parts: object) -> None:
         if key == WANTED:
             text = value_text(replace(wanted or Shown(""), **parts), convention)  # type: ignore[arg-type]
-            store.edit("Pose the ghost", lambda document: code.change(document, wanted=text))
+            store.edit("Pose the ghost", lambda document: code.want(document, text))
         else:
             text = value_text(replace(start, **parts), convention)  # type: ignore[arg-type]
             store.edit("Drag input", lambda document: code.set_input(document, name, text))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from gimbalscope.formats.code.recognise import may_set_a_lens
 from gimbalscope.model import code
 from gimbalscope.model.code_trace import Change, Trace, point_of
 from gimbalscope.model.sections.given import GivenVector
@@ -23,7 +24,7 @@ class Heading:
         """`send` takes the chosen pose to one of `DESTINATIONS`."""
         self._store, self._send_pose = store, send
         self._vector: GivenVector | None = None
-        self._has_pose = False
+        self._has_pose = self._has_lens = False
         self._engine, self._axes = Text(bold=True), Chooser(store, "Convention of the code")
         self._axes.setToolTip(
             "Choose the engine when the code does not reveal it, or when a library has no axes of its own"
@@ -43,6 +44,7 @@ class Heading:
 
     def show_trace(self, trace: Trace | None) -> None:
         document = self._store.document
+        self._has_lens = bool(trace and may_set_a_lens(trace.run.request.text))
         self._engine.setText(trace.run.engine.name if trace else "Code")
         self._axes.set_options({_AUTOMATIC: "Automatic"} | document.names)
         self._axes.show_key(document.code.convention or _AUTOMATIC)
@@ -53,7 +55,7 @@ class Heading:
         point = point_of(change.after) if change else None
         self._vector = GivenVector(trace.convention.id, point) if trace and point else None
         self._has_pose = bool(change and change.after.rotation)
-        self._send.setEnabled(self._has_pose or self._vector is not None)
+        self._send.setEnabled(self._has_pose or self._has_lens or self._vector is not None)
 
     def _copy_code(self) -> None:
         QGuiApplication.clipboard().setText(self._store.document.code.text)
@@ -63,8 +65,9 @@ class Heading:
         self._menu.clear()
         if self._vector:
             self._menu.addAction("Rotation, as the vector", partial(self._send_vector, self._vector))
-        for index, destination in enumerate(DESTINATIONS if self._has_pose else ()):
-            self._menu.addAction(destination.title, partial(self._send_pose, index))
+        for index, destination in enumerate(DESTINATIONS):
+            if self._has_pose or (self._has_lens and destination.workspace == "camera"):
+                self._menu.addAction(destination.title, partial(self._send_pose, index))
 
     def _send_vector(self, vector: GivenVector) -> None:
         if self._store.edit_or_tell(

@@ -11,18 +11,18 @@ from gimbalscope.core import Refused
 from gimbalscope.figures.code import outcome_figure
 from gimbalscope.figures.code_framing import HOME
 from gimbalscope.figures.code_moment import Moment, gap_in_words
-from gimbalscope.figures.code_objects import look_of
 from gimbalscope.figures.sketch import Canvas
 from gimbalscope.formats.code.repair import Repair, find_repairs, verdict, wanted_from
 from gimbalscope.formats.code.shown import Shown
 from gimbalscope.model.code_remedies import find_remedies, may_have_remedies
-from gimbalscope.model.code_target import aiming_in, facing
+from gimbalscope.model.code_target import data_of
 from gimbalscope.model.code_trace import Trace, repaired, value_text
 from gimbalscope.model.sections.code import CodeSection
 from gimbalscope.ui.code.diff import DiffLabel, changed_lines
 from gimbalscope.ui.code.inputs import ValueField
 from gimbalscope.ui.code.line_card import LineCard
 from gimbalscope.ui.code.subject import SubjectChooser, can_be_posed
+from gimbalscope.ui.code.target import TargetRow
 from gimbalscope.ui.code.worker import Worker
 from gimbalscope.ui.linked_models import shown_model
 from gimbalscope.ui.store import Store
@@ -62,17 +62,14 @@ class RepairPanel(QWidget):
         self._field = ValueField(store, "Wanted value", self._want)
         self._field.setPlaceholderText("Paste the value that you wanted")
         self.ghost = toggle("Pose a ghost", self._toggle_ghost, "Show what you wanted, in the view")
-        self._face = button(
-            "Face the target", self._face_target, "Want the object's nose to point at the target", "small"
-        )
-        self._face.hide()
+        self._target = TargetRow(store)
         self._verdict, self._list = Text("", "muted", wrap=True), column(spacing=6)
         self._verdict.setAccessibleName("Verdict")
         self.subject = SubjectChooser(store)
         heading = row(Text("Wanted for", "probe", bold=True), self.subject, None, self.ghost, spacing=8)
-        status = row(self._verdict, self._face, self.worker, spacing=8)
+        status = row(self._verdict, self.worker, spacing=8)
         status.setStretch(0, 1)
-        self.setLayout(column(heading, self._field, status, self._list, spacing=6))
+        self.setLayout(column(heading, self._field, self._target, status, self._list, spacing=6))
 
     @property
     def repaired_lines(self) -> set[int]:
@@ -83,14 +80,6 @@ class RepairPanel(QWidget):
         self.worker.wait_for_typing()
         self._store.edit("Set wanted value", partial(self.subject.want, text))
 
-    def _face_target(self) -> None:
-        if (trace := self._trace) and (aiming := aiming_in(trace)):
-            look = look_of(trace, aiming.body, self._store.document.code.nose)
-            text = value_text(Shown("", rotation=facing(trace, aiming, look.own_axes)), trace.convention)
-            self._store.edit(
-                "Face the target", partial(self.subject.want_for, trace.run.name_of(aiming.body), text)
-            )
-
     def _toggle_ghost(self) -> None:
         if self.ghost.isChecked():
             self._store.edit("Pose a ghost", self.subject.for_a_ghost)
@@ -99,10 +88,13 @@ class RepairPanel(QWidget):
     def show_trace(self, trace: Trace | None, *, is_current: bool) -> None:
         """Repairs are only offered for the code as it stands, since Apply replaces all of it."""
         text, is_held = self._store.document.code.wanted, self._store.dragging or not is_current
+        self._target.show_trace(trace)
+        if trace and isinstance(facing := self._target.facing, Shown):
+            text = value_text(facing, trace.convention)
         self._field.show_text(text)
         self.ghost.setEnabled(bool(trace and can_be_posed(trace.run.outcome)))
-        self._face.setVisible(bool(trace and not text.strip() and aiming_in(trace)))
-        if self._asked != (asked := (trace, text, is_held, not text and self.ghost.isChecked())):
+        asked = trace, text, self._target.facing, is_held, not text and self.ghost.isChecked()
+        if self._asked != asked:
             self._asked, self._trace = asked, trace
             self._search(text, is_held=is_held)
         elif self._drawn_with != self._looks():
@@ -116,6 +108,10 @@ class RepairPanel(QWidget):
         self.worker.ask(None)
         self._list_repairs([])
         is_applied = self._applied and self._applied.section == self._store.document.code
+        facing, aiming = self._target.facing, self._target.aiming
+        if isinstance(facing, Refused):
+            self._say(str(facing), "warning")
+            return
         if trace is None or not text.strip():
             self._invite()
             if trace and not is_held and not self.ghost.isChecked():
@@ -127,7 +123,7 @@ class RepairPanel(QWidget):
         if trace.run.request.subject != self._store.document.code.wanted_for:  # its run is on the way
             return
         try:
-            self.wanted = wanted_from(text, trace.run)
+            self.wanted = facing or wanted_from(text, trace.run)
         except Refused as refusal:
             self._say(f"The value wanted for {trace.run.subject} cannot be read. {refusal}", "error")
             return
@@ -139,7 +135,8 @@ class RepairPanel(QWidget):
             self._confirm(trace, self._applied)
         else:
             self._say("Trying small edits…")
-            self.worker.ask(partial(find_repairs, trace.run, self.wanted))
+            data = data_of(trace, aiming) if facing and aiming else ()
+            self.worker.ask(partial(find_repairs, trace.run, self.wanted, data=data))
 
     def _invite(self) -> None:
         when = f" on frame {self._trace.last + 1}" if self._trace and self._trace.last else ""
@@ -147,6 +144,7 @@ class RepairPanel(QWidget):
             self._say(f"Drag the pink ghost to where the code should end{when}. By eye is close enough.")
         else:
             self._say(f"Show what the code should give{when}, and get the edits that make it so.")
+            self._verdict.setVisible(self._target.aiming is None)  # that row invites, and the code needs room
 
     def _confirm(self, trace: Trace, applied: _Applied) -> None:
         """No new search: it would offer a constant for the last degrees of a ghost that was posed by hand."""
@@ -158,6 +156,7 @@ class RepairPanel(QWidget):
         self._list_repairs([])
 
     def _say(self, text: str, tone: str = "muted") -> None:
+        self._verdict.show()
         self._verdict.setText(text)
         self._verdict.set_tone(tone)
 

@@ -49,9 +49,12 @@ class SceneRows(QWidget):
     def show_trace(self, trace: Trace | None) -> None:
         self._nose.setVisible(trace is not None)
         if trace:
-            usual = {"": f"{look_of(trace, None).nose} (automatic)"}
+            objects = [name for name in trace.movers if name not in trace.cameras]
+            look = look_of(trace, next(iter(objects or trace.movers), None))
+            self._nose.chooser.setEnabled(not look.is_camera)  # the engine fixes where a camera looks
+            usual = {"": f"{look.nose} ({'a camera' if look.is_camera else 'automatic'})"}
             self._nose.chooser.set_options(usual | {axis: axis.replace("-", "−") for axis in code.NOSES})
-            self._nose.chooser.show_key(self._store.document.code.nose)
+            self._nose.chooser.show_key("" if look.is_camera else self._store.document.code.nose)
         choices = trace.parent_choices if trace else {}
         for setting in self._parents.keys() - choices.keys():
             old = self._parents.pop(setting)

@@ -32,7 +32,11 @@ class SubjectChooser(Chooser):
     def show_trace(self, trace: Trace | None, of_line: str) -> None:
         """`of_line` is what the chosen line changes, if there is one."""
         self._trace, self._of_line, section = trace, of_line, self._store.document.code
-        shown = (not section.wanted and of_line) or section.wanted_for or (trace.run.subject if trace else "")
+        shown = (
+            (not (section.wanted or section.faces) and of_line)
+            or section.wanted_for
+            or (trace.run.subject if trace else "")
+        )
         self.set_options({name: name for name in (*(trace.subjects if trace else ()), shown) if name})
         self.show_key(shown)
         self.setEnabled(trace is not None)
@@ -51,7 +55,7 @@ class SubjectChooser(Chooser):
         """Once there is a value, only a line of another object takes it over: cards choose lines too."""
         trace = self._trace
         is_object = trace and self._of_line in map(trace.run.name_of, trace.movers)
-        return self._of_line if is_object or not document.code.wanted else ""
+        return self._of_line if is_object or not (document.code.wanted or document.code.faces) else ""
 
     def _reads(self, text: str, subject: str) -> bool:
         assert self._trace
@@ -66,18 +70,11 @@ class SubjectChooser(Chooser):
         subject, current = self._next_subject(document), document.code.wanted_for
         if subject and text and (self._reads(text, subject) or not self._reads(text, current)):
             document = self._set(document, subject)
-        return code.change(document, wanted=text)
-
-    def want_for(self, subject: str, text: str, document: Document) -> Document:
-        return code.change(self._set(document, subject), wanted=text)
+        return code.want(document, text)
 
     def for_a_ghost(self, document: Document) -> Document:
         subject = self._next_subject(document)
         if not (self._trace and subject and can_be_posed(self._trace.about(subject).outcome)):
             return document
         changed = self._set(document, subject)
-        return (
-            changed
-            if changed.code.wanted_for == document.code.wanted_for
-            else code.change(changed, wanted="")
-        )
+        return changed if changed.code.wanted_for == document.code.wanted_for else code.want(changed, "")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gimbalscope.figures.code import code_figure, waiting_figure
-from gimbalscope.figures.code_framing import HOME, framing, home_for
+from gimbalscope.figures.code_framing import HOME, framing, hides_an_input, home_for
 from gimbalscope.figures.code_moment import INPUT, WANTED, Moment
 from gimbalscope.figures.figure import Figure, Grab
 from gimbalscope.figures.orbit import Orbit
@@ -41,7 +41,8 @@ class CodeView:
         if self._runner.trace and self._runner.is_current and not self._store.dragging:
             needed, fitted = framing(self._runner.trace, self._fitted, self._wanted())[0], self._fitted
             reach = math.dist(needed.target, fitted.target) + needed.radius
-            if reach > 1.3 * fitted.radius or needed.radius < 0.45 * fitted.radius:
+            is_hidden = hides_an_input(self._runner.trace, fitted)
+            if is_hidden or reach > 1.3 * fitted.radius or needed.radius < 0.45 * fitted.radius:
                 self._viewer.set_orbit(self._framed(self._viewer.orbit))
 
     def _framed(self, orbit: Orbit) -> Orbit:

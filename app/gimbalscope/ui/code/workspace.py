@@ -10,6 +10,7 @@ from gimbalscope.core import AxisChange, Pose, Refused
 from gimbalscope.figures.code_moment import INPUT, WANTED
 from gimbalscope.formats.code.recognise import is_program
 from gimbalscope.model.code_trace import Chosen, Place
+from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui.code.code_side import CodeSide
 from gimbalscope.ui.code.editor import CodeEditor
 from gimbalscope.ui.code.findings import FindingList
@@ -25,6 +26,7 @@ from gimbalscope.ui.code.view import CodeView
 from gimbalscope.ui.code.welcome import welcome
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets.basics import column, frame, never_squashed, panel, rule, settle_layouts
+from gimbalscope.ui.widgets.camera_code import take_code
 from gimbalscope.ui.widgets.caption import Caption
 from gimbalscope.ui.widgets.workspace import Workspace
 
@@ -223,6 +225,15 @@ class CodeWorkspace(Workspace):
         ):
             self._show_result()
         return is_taken
+
+    def send(self, index: int) -> None:
+        """Camera takes the code's lens too."""
+        trace, chosen = self.runner.trace, self.chosen()
+        if trace and DESTINATIONS[index].workspace == "camera":
+            is_picked = chosen.is_step and chosen.change and chosen.change.after.rotation
+            take_code(self.store, "Send to Camera", trace, chosen.change if is_picked else None)
+        else:
+            super().send(index)
 
     def pose(self) -> Pose:
         """The chosen value."""

@@ -50,7 +50,8 @@ class FixSheet(QFrame):
     def _show_code(self) -> None:
         if self._shown:
             result, cause = self._shown
-            language = self._chosen_language or language_for(result.conventions[result.wanted != "b"])
+            changed = result.conventions[result.wanted == "a"]  # the fix changes A, unless A is right
+            language = self._chosen_language or language_for(changed)
             self._language.show_key(language)
             self._code.show_code(code := result.fix_in(cause, language))
             if all(line.startswith(("//", "#")) for line in code.splitlines()):

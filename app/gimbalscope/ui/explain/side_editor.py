@@ -76,6 +76,7 @@ class SideEditor(QWidget):
     def __init__(self, store: Store, side: str) -> None:
         super().__init__()
         self._store, self._side = store, side
+        self._read_in = ""
         name = side.upper()
         self.convention = Chooser(store, f"Convention of {name}")
         self.convention.setToolTip(
@@ -103,9 +104,13 @@ class SideEditor(QWidget):
         document = self._store.document
         given = explain.side(document, self._side)
         self.convention.set_options(document.names)
-        self.convention.show_key(given.convention)
+        self.convention.show_key(self._read_in or given.convention)
         self.box.show_text(given.text)
 
-    def show_status(self, text: str, tone: str = "muted") -> None:
+    def show_status(self, text: str, tone: str = "muted", read_in: str = "") -> None:
+        """`read_in` is the convention that was used, which the text itself may have named."""
+        given = explain.side(self._store.document, self._side).convention
+        self._read_in = read_in if read_in != given else ""
+        self.convention.show_key(self._read_in or given)
         self.status.setText(text)
         self.status.set_tone(tone)

@@ -93,10 +93,9 @@ class TextsPage(CausesPage):
             for name, editor in self._sides.items():
                 editor.show_status("Cannot be read" if outcome.finding.where == name.upper() else "", "error")
         else:
-            for editor, read_as in zip(
-                self._sides.values(), (outcome.a.read_as, outcome.b.read_as), strict=True
-            ):
-                editor.show_status(f"Read as {read_as}.")
+            sides = zip(self._sides.values(), (outcome.a, outcome.b), outcome.conventions, strict=True)
+            for editor, side, convention in sides:
+                editor.show_status(f"Read as {side.read_as}.", read_in=convention.id)
         count = 0 if isinstance(outcome, Refused) else outcome.count
         self._pair_row.setVisible(count > 1)
         self._slider.set_span(0, max(count - 1, 1))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from gimbalscope.formats.code.syntax.common import Lowering, Parsed, with_classes_joined
 from gimbalscope.formats.code.tree import NOTHING, Node
@@ -109,7 +110,7 @@ class Syntax(Lowering):
         return self.make("unary", parsed, node.parts[1], word="()") if is_wrapped else node
 
     def _component(self, node: Node) -> Node:
-        """Of what is spawned, only a transform and the code's own structs hold anything that is followed."""
+        """Of what is spawned, only a transform, a lens and the code's own structs are followed."""
         name = component_type(node)
         if node.kind == "list":
             return replace(node, parts=tuple(map(self._component, node.parts)))
@@ -118,7 +119,18 @@ class Syntax(Lowering):
         ):
             return node
         kept = tuple(each for each in node.parts if each.word == "transform")
-        return Node("record", node.start, node.end, kept, type=name)
+        lenses = (
+            Node("keyword", node.start, node.end, (self._lens(each),), word="projection")
+            for each in node.walk()
+            if re.match(
+                "(?:Perspective|Orthographic)Projection", each.type if each.kind == "record" else each.path
+            )
+        )
+        return Node("record", node.start, node.end, (*kept, *islice(lenses, 1)), type=name)
+
+    def _lens(self, node: Node) -> Node:
+        fields = tuple(each for each in node.parts if each.word in ("fov", "aspect_ratio", "near", "far"))
+        return Node("record", node.start, node.end, fields, type=node.type or node.path.partition(".")[0])
 
     def on_struct_item(self, parsed: Parsed) -> Node:
         """`struct Speed(f32);` is also a function that makes one."""
