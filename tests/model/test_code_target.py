@@ -154,3 +154,10 @@ def test_an_object_that_travels_faces_the_target_from_where_the_repair_leads_it(
     nose = as_scipy(first.run.outcome.rotation.to_wxyz()).apply((0, 0, 1))
     way = np.subtract((-3, 2, 5), first.run.outcome.position)
     assert nose == pytest.approx(way / np.linalg.norm(way), abs=1e-5)
+
+
+def test_a_target_that_the_code_does_not_use_is_faced_in_height_too():
+    trace = Trace(evaluate(Request(UNITY + "Vector3 boss = new Vector3(7, 1, 2);\ntransform.LookAt(enemy);")))
+    aiming = aiming_in(trace, "boss", "transform")
+    turn = facing(trace, aiming, look_of(trace, aiming.body).own_axes).rotation
+    assert degrees_apart(as_scipy(turn.to_wxyz()), R.from_euler("YX", [HEADING, -RISE])) < 1e-4

@@ -135,35 +135,38 @@ def data_of(trace: Trace, aiming: Aiming) -> list[Node]:
     return found
 
 
-def _with_target_at(trace: Trace, aiming: Aiming, rise: Array) -> Request | None:
-    """The target raised by this much. None unless it is an input, or written out as three numbers."""
+def _with_target_at(trace: Trace, aiming: Aiming, shift: Array) -> Request | None:
+    """The target moved by this much. None unless it is an input, or written out as three numbers."""
     request = replace(trace.run.request, frames=1)
     given = next((point_of(each.value) for each in trace.inputs if each.name == aiming.target), None)
     if given:
-        return replace(request, settings={**request.settings, aiming.target: bracketed(given + rise, 9)})
+        return replace(request, settings={**request.settings, aiming.target: bracketed(given + shift, 9)})
     place = aiming.places[aiming.target]
     if not (node := next((each for each in trace.run.tree.walk() if _is_written(place, each)), None)):
         return None
     suffix = "f" if trace.run.interpreter.grammar == "c_sharp" else ""
     changes = [
         Change(part.start, part.end, f"{value:.6f}{suffix}")
-        for part, value in zip(node.parts[-3:], place + rise, strict=True)
+        for part, value in zip(node.parts[-3:], place + shift, strict=True)
     ]
     return replace(request, text=edited(request.text, changes))
 
 
 def _heeds_height(trace: Trace, aiming: Aiming, up: Array) -> bool | None:
-    """Whether a higher target turns the object otherwise. None if that cannot be tried."""
+    """Whether a higher target turns the object otherwise. None if the target is not used, or cannot be moved."""
     run, turns = trace.run, []
-    for rise in (0.0, float(np.linalg.norm(aiming.to_target))):
-        if (request := _with_target_at(trace, aiming, rise * up)) is None:
+    for shift in (0 * up, np.linalg.norm(aiming.to_target) * up, np.cross(up, aiming.to_target)):
+        if (request := _with_target_at(trace, aiming, shift)) is None:
             return None
         try:
             again = follow(request, run.engine, parse(request.text, (run.interpreter.grammar,)))
         except Refused:
             return None
-        turns.append(again.outcome.rotation if again.outcome else None)
-    return turns[0].angle_to(turns[1]) > 1e-7 if turns[0] and turns[1] else None
+        if not (again.outcome and again.outcome.rotation):
+            return None
+        turns.append(again.outcome.rotation)
+    for_height, for_side = (turns[0].angle_to(each) > 1e-7 for each in turns[1:])
+    return for_height if for_height or for_side else None
 
 
 def facing(trace: Trace, aiming: Aiming, own_axes: Array) -> Shown:
