@@ -153,7 +153,7 @@ def _with_target_at(trace: Trace, aiming: Aiming, shift: Array) -> Request | Non
 
 
 def _heeds_height(trace: Trace, aiming: Aiming, up: Array) -> bool | None:
-    """Whether a higher target turns the object otherwise. None if the target is not used, or cannot be moved."""
+    """Whether a higher target turns the object otherwise. None if it is unused, or cannot be moved."""
     run, turns = trace.run, []
     for shift in (0 * up, np.linalg.norm(aiming.to_target) * up, np.cross(up, aiming.to_target)):
         if (request := _with_target_at(trace, aiming, shift)) is None:
