@@ -162,3 +162,65 @@ def test_a_right_a_stays_as_it_is_given_even_if_b_is_misread_and_mirrored(explai
         exec(result.fix_in(result.causes[0], "scipy"), names)
         assert degrees_apart(names["b"], TURNS[50]) < 0.01
         assert names["b_position"] == pytest.approx(PLACES[50], abs=2e-3)
+
+
+def numbers_after(words, text):
+    found = re.search(rf"{words}[^(\[]*[(\[]+([^)\]]+)", text)
+    return [float(each) for each in found[1].split(",")]
+
+
+@pytest.mark.parametrize(("seed", "wanted"), [(0, "a"), (1, "b"), (2, "")])
+def test_every_length_names_its_scale(explain, seed, wanted):
+    random = np.random.default_rng(seed)
+    world, mounting = R.random(2, rng=random)
+    arm, shift, scale = random.uniform(-0.4, 0.4, 3), random.uniform(-3, 3, 3), random.uniform(0.2, 0.6)
+    places = scale * (world.apply(PLACES + TURNS.apply(arm)) + TIMES[:, None] * [0, 0.03, 0]) + shift
+    b = tum(TIMES + 7, world * TURNS * mounting, places)
+    result = explain(tum(TIMES, TURNS, PLACES), b, None, None, wanted)
+    message, fix = result.causes[0].message, result.fix_in(result.causes[0], "scipy")
+    factor, whose = (scale, "B") if wanted == "b" else (1, "A")
+    assert numbers_after("lever arm of", message) == pytest.approx(factor * arm, abs=5e-4)
+    assert re.search(rf"lever arm of \([^)]+\) m at {whose}'s scale", message)
+    speed = re.search(rf"drifts by ([\d.]+) m/s at {whose}'s scale", message)
+    assert float(speed[1]) == pytest.approx(factor * 0.03, rel=0.01)
+    at_start = shift + scale * float(fix.split("clock read ")[1].split(".\n")[0]) * np.array([0, 0.03, 0])
+    for said in (numbers_after("shifted by", message), numbers_after("world_shift =", fix)):
+        assert said == pytest.approx(at_start, abs=1e-3)
+    assert re.search(r"shifted by \([^)]+\) m at B's scale", message)
+    assert numbers_after("lever_arm =", fix) == pytest.approx(arm, abs=5e-4)
+    notes = {line.split()[0]: line.partition("# ")[2] for line in fix.splitlines() if "  # " in line}
+    assert [notes[name] for name in ("lever_arm", "world_shift", "drift_rate")] == [
+        "m at A's scale, in A's body axes",
+        "m at B's scale",
+        "m/s at B's scale",
+    ]
+    assert result.mounting.position == pytest.approx(factor * arm, abs=5e-4)
+    assert degrees_apart(result.mounting.rotation, mounting) < 0.01
+
+
+@pytest.mark.parametrize("target", ["unreal", None])
+def test_the_mounting_is_in_the_axes_and_unit_of_a_whatever_those_of_b(explain, target):
+    x, y, z, w = (TURNS * MOUNTING).as_quat().T
+    places = (PLACES + TURNS.apply([0.2, 0.1, -0.3])) * (100, -100, 100)
+    b = tum(TIMES, R.from_quat(np.column_stack([-x, y, -z, w])), places)
+    result = explain(tum(TIMES, TURNS, PLACES), b, CONVENTIONS["ros"], CONVENTIONS.get(target), "a")
+    assert "lever arm of (0.2, 0.1, -0.3) m" in result.causes[0].message
+    assert "yaw 88°, pitch −3°, roll 12°" in result.causes[0].message
+    assert result.mounting.position == pytest.approx((0.2, 0.1, -0.3), abs=1e-3)
+    assert degrees_apart(result.mounting.rotation, MOUNTING) < 0.01
+
+
+def test_ned_against_enu_is_named_and_its_lever_arm_stays_in_the_body_of_a(explain):
+    ned, frd = R.from_matrix([[0, 1, 0], [1, 0, 0], [0, 0, -1]]), R.from_euler("x", np.pi)
+    b = tum(TIMES, ned * TURNS * frd, ned.apply(PLACES + TURNS.apply([0.2, 0.1, -0.3])))
+    result = explain(tum(TIMES, TURNS, PLACES), b, None, None, "a")
+    assert "One world is ENU" in result.causes[0].message
+    assert "lever arm of (0.2, 0.1, -0.3) m" in result.causes[0].message
+    assert degrees_apart(result.mounting.rotation, frd) < 0.01
+
+
+def test_no_mounting_is_given_where_either_track_may_be_the_inverted_one(explain):
+    turns, places = (TURNS * MOUNTING).inv(), PLACES + TURNS.apply([0.2, 0, 0])
+    result = explain(tum(TIMES, TURNS, PLACES), tum(TIMES, turns, -turns.apply(places)), None, None, "a")
+    assert result.mounting is None
+    assert "takes A as the world-to-body one" in result.causes[0].message

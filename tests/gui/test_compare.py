@@ -95,3 +95,27 @@ def test_one_estimate_after_another_reuses_the_truth_and_never_runs_out_of_room(
     assert user.workspace.page.result.alignment.world.position == pytest.approx((-6, 0, 0), abs=1e-5)
     assert [Path(each.file.path).stem for each in user.store.document.tracks] == ["gt", *"01234"]
     assert "6.txt is compared here, but is not listed in Tracks" in user.words()
+
+
+def test_the_scale_stays_and_both_tabs_copy_the_same_mounting(user, tmp_path):
+    world, mounting = R.from_euler("ZYX", [[63, 4, -11], [-88, 2, -92]], degrees=True)
+    arm = (0.12, -0.03, 0.07)
+    drop_pair(
+        user, tmp_path, tum(TIMES, world * TURNS * mounting, 0.37 * world.apply(PLACES + TURNS.apply(arm)))
+    )
+    click(user, "Fit the scale too")
+    user.window.copy_as("urdf")
+    assert "the world's turn and shift (from B to A, without the scale)" in user.store.notice.text
+    click(user, "Find the mounting")
+    assert "The fit is poor" not in user.words()
+    for tab in ("How far apart", "Why, and the fix"):
+        click(user, tab)
+        user.click("Copy the mounting")
+        assert "Copied the mounting" in user.store.notice.text
+        user.window.copy_as("urdf")
+        origin = ElementTree.fromstring(QGuiApplication.clipboard().text())
+        xyz, rpy = (np.array(origin.get(name).split(), float) for name in ("xyz", "rpy"))
+        assert xyz == pytest.approx(arm, abs=1e-3)
+        assert degrees_apart(R.from_euler("xyz", rpy), mounting) < 0.01
+    user.workspace.send(0)
+    assert "Sent the mounting" in user.store.notice.text

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Finding, Refused, Rotation
+from gimbalscope.core import CONVENTIONS, AxisChange, Convention, Finding, Pose, Refused, Rotation
 from gimbalscope.core.engines.axis_change import default_role
 from gimbalscope.core.engines.records import DEFAULT_CONVENTION
 from gimbalscope.core.mismatch.difference import Difference, difference
 from gimbalscope.core.mismatch.hypothesis import Hypothesis, in_axes
 from gimbalscope.core.mismatch.judge import Verdict, judge
+from gimbalscope.core.vectors import vec3
 from gimbalscope.explain import words
 from gimbalscope.explain.direction_sides import read_directions, sign_of_directions
 from gimbalscope.explain.directions import DirectionCause, DirectionExplanation, explain_directions
@@ -63,6 +64,8 @@ class Explanation:
     # For two tracks: A over B, as given and with the first cause's fix.
     before: "Overlay | None" = field(default=None, repr=False)
     after: "Overlay | None" = field(default=None, repr=False)
+    # For two tracks: B's pose in A's body axes and unit, at B's scale if B is wanted and otherwise at A's.
+    mounting: Pose | None = None
 
     @property
     def count(self) -> int:
@@ -86,6 +89,29 @@ class Explanation:
             if hypothesis.leaves_axes_out:  # the fix converts both
                 a, b = (in_axes(side, hypothesis.belief) for side in (a, b))
         return Rotation.from_wxyz(*a[0].tolist()), Rotation.from_wxyz(*b[0].tolist())
+
+    def pose_of_b(self, index: int, cause: Cause | None = None) -> Pose:
+        """B's rotation and position, both as the cause's fix leaves them."""
+        rotation, positions = self.pair(index, cause)[1], self.b.samples.positions
+        if positions is None:
+            return Pose(rotation)
+        position = vec3(positions[index])
+        if not (cause and (fit := cause.verdict.positions) and fit.agrees):
+            return Pose(rotation, position)
+        hypothesis, factor = cause.verdict.hypothesis, 1 / fit.scale
+        if self.wanted == "a":
+            position = vec3(np.subtract(position, fit.shift or 0.0))
+            if hypothesis.world and not hypothesis.swapped:
+                position = hypothesis.world.inverse().apply(position)
+            if hypothesis.inverse or fit.turned:
+                meant = in_axes(hypothesis.carry_back(self.b.samples.rows([index])), hypothesis.total_axes)
+                turn = Rotation.from_wxyz(*meant[0].tolist())
+                position = (turn.inverse() if fit.turned > 0 else turn).apply(position)
+            position = (hypothesis.belief @ cause.verdict.axes.inverse()).apply(position)
+            return Pose(rotation, vec3(np.multiply(position, -factor if hypothesis.inverse else factor)))
+        if not self.wanted and hypothesis.leaves_axes_out:
+            return Pose(rotation, vec3(np.multiply(hypothesis.belief.apply(position), factor)))
+        return Pose(rotation, position)
 
     def difference(self, index: int = 0) -> Difference:
         return difference(self.a.samples, self.b.samples, self.as_given.belief, index)

@@ -3,36 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gimbalscope.core import AxisMap
 from gimbalscope.core.engines.axes import SAME_AXES
 from gimbalscope.core.mismatch.hypothesis import Hypothesis
 from gimbalscope.core.mismatch.judge import Verdict
-from gimbalscope.core.vectors import Vec3, vec3
+from gimbalscope.core.vectors import Vec3
 from gimbalscope.explain.fix_code import fix_code
 from gimbalscope.explain.sides import Side, Wanted
 from gimbalscope.explain.statements import Code
-from gimbalscope.explain.track_offsets import AxisTurn, Offsets, Turns
+from gimbalscope.explain.track_offsets import Offsets, Turns
 
 
-def _in_axes(offsets: Offsets, axes: AxisMap, unit: float) -> Offsets:
-    def turn(each: AxisTurn) -> AxisTurn:
-        return each._replace(axis=vec3(part + 0.0 for part in axes.for_axes().apply(each.axis)))
+def _values(code: Code, offsets: Offsets, unit: str, per: str, body_axes: str) -> Iterator[str]:
+    at_a, at_b = ("", "") if offsets.scale == 1 else (" at A's scale", " at B's scale")
 
-    def vector(parts: Vec3) -> Vec3:
-        return vec3(unit * part + 0.0 for part in axes.apply(parts))
-
-    return replace(
-        offsets,
-        world=tuple(map(turn, offsets.world)),
-        mounting=tuple(map(turn, offsets.mounting)),
-        shift=vector(offsets.shift),
-        lever_arm=vector(offsets.lever_arm),
-        drift=vector(offsets.drift),
-        turn_drift=offsets.turn_drift and turn(offsets.turn_drift),
-    )
-
-
-def _values(code: Code, offsets: Offsets, unit: str, per: str) -> Iterator[str]:
     def number(name: str, value: float, note: str) -> str:
         return f"{code.declare(name, code.exactly(value))}  {code.comment(note)}"
 
@@ -50,12 +33,12 @@ def _values(code: Code, offsets: Offsets, unit: str, per: str) -> Iterator[str]:
         )
         yield code.declare("clock_offset", seconds) + "  " + code.comment("s, B's clock minus A's")
     yield from angles("world", offsets.world)
-    yield from vector("world_shift", offsets.shift, unit)
+    yield from vector("world_shift", offsets.shift, unit + at_b)
     if offsets.scale != 1:
         yield number("scale", offsets.scale, "B's size over A's")
     yield from angles("mounting", offsets.mounting)
-    yield from vector("lever_arm", offsets.lever_arm, f"{unit}, in A's body axes")
-    yield from vector("drift_rate", offsets.drift, f"{unit}/{per}")
+    yield from vector("lever_arm", offsets.lever_arm, f"{unit}{at_a}, in {body_axes}")
+    yield from vector("drift_rate", offsets.drift, f"{unit}/{per}{at_b}")
     if offsets.turn_drift:
         yield number("turn_rate", offsets.turn_drift.degrees, f"degrees/{per}")
 
@@ -75,6 +58,8 @@ def _derived(code: Code, offsets: Offsets) -> Iterator[str]:
             yield code.declare(f"{name}_turn", code.product(list(factors)))
     if offsets.turn_drift:
         yield code.declare("drift_turn", code.turn_by_degrees(offsets.turn_drift.axis, "turn_rate * elapsed"))
+    if any(offsets.lever_arm) and offsets.scale != 1:
+        yield from code.scaled("scaled_arm", "lever_arm", "* scale", declared=True)
     if any(offsets.drift):
         yield from code.scaled("drift", "drift_rate", "* elapsed", declared=True)
 
@@ -100,7 +85,10 @@ def _steps(code: Code, offsets: Offsets, name: str, *, placed: bool) -> Iterator
         (any(offsets.drift), added("drift")),
         (offsets.world, [code.assign(name, code.product([turn("world_turn"), name]))]),
         (offsets.turn_drift, [code.assign(name, code.product([turn("drift_turn"), name]))]),
-        (any(offsets.lever_arm), added(code.call("rotate", name, "lever_arm"))),
+        (
+            any(offsets.lever_arm),
+            added(code.call("rotate", name, "lever_arm" if offsets.scale == 1 else "scaled_arm")),
+        ),
         (offsets.mounting, [code.assign(name, code.product([name, turn("mounting_turn")]))]),
     ]
     for is_needed, lines in reversed(steps) if undo else steps:
@@ -126,17 +114,19 @@ def track_fix(
     elif hypothesis.b.kinds:
         wanted = ""
     ours, theirs = a.samples.convention, b.samples.convention
+    body_axes = "the body axes of A's inverse" if hypothesis.inverse else "A's body axes"
+    if misread.axes != (hypothesis.belief if wanted == "b" else SAME_AXES):
+        body_axes += " once they are changed to B's"
     if wanted == "b":
-        offsets = _in_axes(
-            offsets, hypothesis.belief.inverse(), theirs.metres_per_unit / ours.metres_per_unit
-        )
+        offsets = offsets.in_axes(hypothesis.belief.inverse(), theirs.metres_per_unit / ours.metres_per_unit)
     elif not wanted and hypothesis.total_axes.for_axes() == SAME_AXES:
         # The offsets are for the numbers as they stand, so both must stay in those axes.
         misread = replace(
             misread, hypothesis=replace(hypothesis, belief=hypothesis.total_axes, axes=SAME_AXES)
         )
     reading = fix_code(misread, a, b, language, wanted=wanted, if_nothing="").splitlines()
-    values = list(_values(code, offsets, (ours if wanted == "b" else theirs).unit, since.partition(" ")[0]))
+    unit = (ours if wanted == "b" else theirs).unit
+    values = list(_values(code, offsets, unit, since.partition(" ")[0], body_axes))
     if any(offsets.drift) or offsets.turn_drift:
         values.append(code.comment(f"elapsed is in {since}."))
     steps = list(_steps(code, offsets, "b" if wanted == "a" else "a", placed=misread.positions is not None))

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gimbalscope.core import EulerLayout, Rotation, batch
+from gimbalscope.core import AxisMap, EulerLayout, Rotation, batch
 from gimbalscope.core.digits import significant
+from gimbalscope.core.engines.axes import SAME_AXES
+from gimbalscope.core.mismatch.samples import Samples
 from gimbalscope.core.tracks.hand_eye import HandEye
 from gimbalscope.core.tracks.poses import Poses
 from gimbalscope.core.vectors import BASIS, Array, Vec3, vec3
@@ -71,7 +73,8 @@ def _turns(rotation: Rotation, layout: EulerLayout, slack: float) -> Turns:
 class Offsets:
     """B = drift · world · A · mounting, with A's positions scaled and the lever arm in A's body axes.
 
-    All in B's axes and unit. Drift is per second, or per row, since `start` on A's clock.
+    All in B's axes and unit. The lever arm is at A's scale; the shift and the drift are at B's.
+    Drift is per second, or per row, since `start` on A's clock.
     """
 
     world: Turns = ()
@@ -91,7 +94,7 @@ class Offsets:
         wxyz, elapsed = batch.multiply(world, a.wxyz), (times - self.start)[:, None]
         if turn := self.turn_drift:
             wxyz = batch.multiply(batch.from_rotvec(elapsed * turn.axis * math.radians(turn.degrees)), wxyz)
-        positions = batch.apply(world, self.scale * a.positions) + batch.apply(wxyz, self.lever_arm)
+        positions = self.scale * (batch.apply(world, a.positions) + batch.apply(wxyz, self.lever_arm))
         return Poses(batch.multiply(wxyz, mounting), positions + self.shift + elapsed * self.drift)
 
     def undone(self, b: Poses, times: Array) -> Poses:
@@ -100,10 +103,39 @@ class Offsets:
             (rotation_of(turns) or Rotation()).inverse().to_wxyz() for turns in (self.world, self.mounting)
         )
         wxyz, elapsed = batch.multiply(b.wxyz, mounting), (times - self.start)[:, None]
-        positions = b.positions - batch.apply(wxyz, self.lever_arm) - self.shift - elapsed * self.drift
+        positions = (
+            b.positions - self.scale * batch.apply(wxyz, self.lever_arm) - self.shift - elapsed * self.drift
+        )
         if turn := self.turn_drift:
             wxyz = batch.multiply(batch.from_rotvec(-elapsed * turn.axis * math.radians(turn.degrees)), wxyz)
         return Poses(batch.multiply(world, wxyz), batch.apply(world, positions) / self.scale)
+
+    def in_axes(self, axes: AxisMap, unit: float) -> Offsets:
+        """The same offsets in other axes, with each length multiplied by `unit`."""
+
+        def turn(each: AxisTurn) -> AxisTurn:
+            return each._replace(axis=vec3(part + 0.0 for part in axes.for_axes().apply(each.axis)))
+
+        def vector(parts: Vec3) -> Vec3:
+            return vec3(unit * part + 0.0 for part in axes.apply(parts))
+
+        return replace(
+            self,
+            world=tuple(map(turn, self.world)),
+            mounting=tuple(map(turn, self.mounting)),
+            shift=vector(self.shift),
+            lever_arm=vector(self.lever_arm),
+            drift=vector(self.drift),
+            turn_drift=self.turn_drift and turn(self.turn_drift),
+        )
+
+    def as_mounted_on(self, a: Samples, b: Samples, axes: AxisMap) -> Offsets:
+        """In A's own axes, unit and Euler angles. `axes` is the change from A's numbers to B's."""
+        own = self.in_axes(axes.inverse(), b.convention.metres_per_unit / a.convention.metres_per_unit)
+        mounting = rotation_of(own.mounting)
+        if mounting and (axes != SAME_AXES or a.layout != b.layout):
+            return replace(own, mounting=_turns(mounting, a.layout, 2e-5))
+        return own
 
     @staticmethod
     def of(fit: HandEye, layout: EulerLayout) -> Offsets:
@@ -137,7 +169,7 @@ class Offsets:
             if model.scale == 1
             else tidy(scale, scale * min(max(margins.get("scale", 0) * scale, 3e-5), 1e-2)),
             NO_VECTOR,
-            _tidy_vector(scale * np.array(body.position), length_slack(margins.get("lever-arm", 0))),
+            _tidy_vector(np.array(body.position), length_slack(margins.get("lever-arm", 0)) / scale),
             _tidy_vector(scale * drift, length_slack(margins.get("drift", 0) * duration) / duration),
             AxisTurn("rate", vec3((turn_rate / rate).round(6) + 0.0), significant(rate, 4)) if rate else None,
             model.start,

@@ -1,10 +1,11 @@
 """What was fitted between two tracks, in plain words."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gimbalscope.core import Convention
 from gimbalscope.core.digits import significant
 from gimbalscope.core.tracks.alignment import Part
 from gimbalscope.core.tracks.hand_eye import HandEye
@@ -38,20 +39,40 @@ def _turn(turns: Turns) -> str:
     return ", ".join(f"{turn.name} {true_minus(trimmed(turn.degrees, 2))}°" for turn in turns)
 
 
+def _length(text: Callable[[float], str], scale: float, wanted: Wanted) -> str:
+    """At the scale of the track that is right. `text` takes the factor from A's scale to that."""
+    a, b = text(1.0), text(scale)
+    sizes = {"a": f"{a} at A's scale", "b": f"{b} at B's scale", "": f"{a} at A's scale, or {b} at B's"}
+    return a if a == b else sizes[wanted]
+
+
 def _remainder(left: Errors, scale: float, unit: str, wanted: Wanted) -> str:
     """`left` is at A's scale if A is wanted, and otherwise at B's."""
     sentence = f"That leaves {trimmed(significant(left.angle_deg.rmse, 3), 4)}°"
     if not left.translation:
         return f"{sentence} (root mean square)."
     at_a = left.translation.rmse / (1 if wanted == "a" else scale)
-    a, b = (f"{trimmed(significant(each, 3))} {unit}" for each in (at_a, at_a * scale))
-    sizes = {"a": f"{a} at A's scale", "b": f"{b} at B's scale", "": f"{a} at A's scale, or {b} at B's"}
-    return f"{sentence} and {a if a == b else sizes[wanted]} (root mean square)."
+    size = _length(lambda factor: f"{trimmed(significant(at_a * factor, 3))} {unit}", scale, wanted)
+    return f"{sentence} and {size} (root mean square)."
 
 
 def describe(
-    offsets: Offsets, fit: HandEye, left: Errors, unit: str, per: str, wanted: Wanted
+    offsets: Offsets,
+    on_a: Offsets,
+    fit: HandEye,
+    left: Errors,
+    conventions: tuple[Convention, Convention],
+    per: str,
+    wanted: Wanted,
 ) -> Iterator[str]:
+    """The mounting and the lever arm come from `on_a`, which is the offsets in A's axes and unit."""
+    ours, theirs = conventions
+    unit = theirs.unit
+
+    def lever_arm(factor: float) -> str:
+        margin = within("lever-arm", factor * theirs.metres_per_unit / ours.metres_per_unit, "", 5e-5)
+        return f"{bracketed(np.multiply(on_a.lever_arm, factor), 4)}{margin} {ours.unit}"
+
     def within(part: Part, factor: float, suffix: str, finest: float) -> str:
         """Nothing for a margin that is finer than the digits shown."""
         margin = fit.alignment.margins.get(part, 0) * factor
@@ -63,12 +84,11 @@ def describe(
 
     length = offsets.scale
     if offsets.mounting:
-        turn = _turn(offsets.mounting)
+        turn = _turn(on_a.mounting)
         hint = ", as between OpenCV's and OpenGL's cameras" if turn == "180° about X" else ""
         yield f"B is mounted at {turn} in A's body axes{turn_margin('mounting')}{hint}."
     if any(offsets.lever_arm):
-        place = f"{bracketed(offsets.lever_arm, 4)}{within('lever-arm', length, '', 5e-5)} {unit}"
-        yield f"B sits on a lever arm of {place} from A, in A's body axes."
+        yield f"B sits on a lever arm of {_length(lever_arm, length, wanted)}, in A's body axes."
     if offsets.time_offset:
         size = f"{abs(offsets.time_offset):.4f}{within('time-offset', 1, '', 1e-4)}"
         yield f"B's clock is {size} s {'ahead of' if offsets.time_offset > 0 else 'behind'} A's."
@@ -76,7 +96,7 @@ def describe(
         turn = words.turn_text(world)
         yield f"B has a fixed offset of {turn} in the world's axes{turn_margin('world-rotation')}."
     if any(offsets.shift):
-        yield f"B's positions are shifted by {bracketed(offsets.shift, 4)} {unit}."
+        yield words.shifted(offsets.shift, unit, offsets.scale)
     if offsets.scale != 1:
         size = f"{offsets.scale:.5g}{within('scale', length**2, '', 5e-5 * length)}"
         yield f"B's positions are {size} times as large as A's."
@@ -87,7 +107,8 @@ def describe(
             if others
             else ("−" if offsets.drift[main] < 0 else "") + "XYZ"[main]
         )
-        yield f"B's position drifts by {speed:.3g} {unit}/{per} along {way}."
+        size = _length(lambda factor: f"{speed * factor / length:.3g} {unit}/{per}", length, wanted)
+        yield f"B's position drifts by {size} along {way} of its world."
     if rate := offsets.turn_drift:
         main, *others = np.flatnonzero(rate.axis)
         way = bracketed(rate.axis, 2) if others else ("−" if rate.axis[main] < 0 else "") + "XYZ"[main]

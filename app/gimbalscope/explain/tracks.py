@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from gimbalscope.core import Convention, Finding, Refused, batch
+from gimbalscope.core import Convention, Finding, Pose, Refused, Rotation, batch
 from gimbalscope.core.engines.axes import SAME_AXES
 from gimbalscope.core.mismatch.hypothesis import Hypothesis
 from gimbalscope.core.mismatch.judge import Verdict
@@ -23,10 +23,11 @@ from gimbalscope.core.tracks.overlay import Overlay
 from gimbalscope.core.tracks.pairing import Pairs
 from gimbalscope.core.tracks.pose_errors import errors_between
 from gimbalscope.core.tracks.poses import Poses
-from gimbalscope.core.vectors import Indices
+from gimbalscope.core.vectors import Indices, vec3
 from gimbalscope.explain import track_words, words
 from gimbalscope.explain.explanation import Cause, Explanation, explain_sides
 from gimbalscope.explain.sides import Side, Wanted
+from gimbalscope.explain.standard_frames import standard_frames
 from gimbalscope.explain.statements import language_for
 from gimbalscope.explain.track_code import track_fix
 from gimbalscope.explain.track_fit import Reading, fit_tracks, samples_of
@@ -36,6 +37,10 @@ from gimbalscope.formats.tracks.track_file import TrackFile
 
 _BY = {"name": "image name", "time": "time", "row": "row"}
 _LEAST_FOR_A_FIT = 10
+_OF_THE_INVERSE = (
+    "What follows takes A as the world-to-body one. If it is B, the mounting and the world's offset change "
+    "places: read B as world-to-body, and compare again."
+)
 _POOR = (
     "The fit is poor, so do not rely on it. "
     "Check that both tracks are of one motion, and were read correctly."
@@ -47,13 +52,17 @@ class _Question:
     files: tuple[TrackFile, TrackFile]
     conventions: tuple[Convention, Convention]
 
+    def read_as(self, index: int, pairs: Pairs) -> str:
+        file = self.files[index]
+        poses = f"{len(file.track):,} poses ({file.format})"
+        return f"{poses}, paired by {_BY[pairs.by]}; {len(pairs):,} pairs compared"
+
     def side(self, index: int, pairs: Pairs) -> Side:
         file, poses = self.files[index], (pairs.reference, pairs.estimate)[index]
         in_radians = any((guess.name, guess.used) == ("angle_unit", "radians") for guess in file.guesses)
-        read_as = f"{len(file.track):,} poses ({file.format}), paired by {_BY[pairs.by]}"
         return Side(
             samples_of(file, self.conventions[index], poses),
-            f"{read_as}; {len(pairs):,} pairs compared",
+            self.read_as(index, pairs),
             in_radians,
         )
 
@@ -107,6 +116,26 @@ def _misreadings(rough: Explanation) -> list[tuple[Hypothesis, int]]:
     return found + ([(found[0][0], -found[0][1])] if is_placed else [])
 
 
+def _with_whole_mounting(
+    question: _Question, reading: Reading, fit: HandEye, by: str
+) -> tuple[Reading, HandEye]:
+    """A change of axes that is only a turn would hide a part of the mounting, so the fit takes it over."""
+    hypothesis = reading.hypothesis
+    is_turn = hypothesis.axes != SAME_AXES and hypothesis.axes.determinant == reading.sign
+    if is_turn and not hypothesis.leaves_axes_out and {"mounting", "lever-arm"} & fit.significant:
+        plain = question.reading(replace(hypothesis, axes=SAME_AXES))
+        if (whole := fit_tracks(plain, by, unwatched)) and not whole.poor:
+            return plain, whole
+    return reading, fit
+
+
+def _mounting(on_a: Offsets, wanted: Wanted, *, placed: bool) -> Pose | None:
+    if not (on_a.mounting or any(on_a.lever_arm)):
+        return None
+    lever_arm = vec3(np.multiply(on_a.lever_arm, on_a.scale if wanted == "b" else 1.0))
+    return Pose(rotation_of(on_a.mounting) or Rotation(), lever_arm if placed else None)
+
+
 def _best_fit(
     question: _Question, rough: Explanation, by: str, progress: Progress
 ) -> tuple[Reading, HandEye] | None:
@@ -121,7 +150,7 @@ def _best_fit(
         except Refused:  # too few pairs at the offset that fits best
             continue
         if fit and not fit.poor:
-            return reading, fit
+            return _with_whole_mounting(question, reading, fit, by)
         tried += [(reading, fit)] if fit else []
     return max(tried, key=lambda each: bool(each[1].alignment.margins), default=None)
 
@@ -142,7 +171,13 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     sentences = [words.describe(misread, kinds, a, b)] if kinds else []
     kinds += track_words.kinds_of(offsets, wanders=fit.wanders)
     sentences += [] if kinds else ["They are the same motion."]
-    sentences += track_words.describe(offsets, fit, after.errors, unit, per, rough.wanted)
+    on_a = offsets.as_mounted_on(a.samples, b.samples, misread.axes)
+    mounting, is_inverted = _mounting(on_a, rough.wanted, placed=placed), reading.hypothesis.inverse
+    if is_inverted and {"body-offset", "lever-arm", "world-offset"} & set(kinds):
+        sentences.append(_OF_THE_INVERSE)
+    sentences += track_words.describe(
+        offsets, on_a, fit, after.errors, question.conventions, per, rough.wanted
+    )
     start = offsets.start + (float(reading.a.time_origin) if per == "s" else 0)
     since = f"s since A's clock read {start:.3f}" if per == "s" else f"row steps since row {start:.0f}"
     write = partial(track_fix, misread=misread, offsets=offsets, a=a, b=b, wanted=rough.wanted, since=since)
@@ -154,6 +189,8 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
         residual=residual,
         positions=PositionFit(True, reading.sign, offsets.scale) if placed else None,
     )
+    if "axes" not in kinds and (standard := standard_frames(verdict, *question.conventions)):
+        sentences.insert(0, standard.sentence)
     fix = write(language_for(question.conventions[rough.wanted != "b"]))
     cause = Cause(
         tuple(kinds or ["same-rotation"]),
@@ -168,10 +205,16 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     hidden = fit.alignment.unobservable_on_reference if matters else ()
     is_open = any(each.part == "mounting" for each in hidden)
     findings = [tell.poor_fit(fit, unit, offsets.scale if rough.wanted == "b" else 1.0)] if fit.poor else []
-    findings += [tell.unobservable(each, "A") for each in hidden]
+    to_a = misread.axes.inverse()
+    findings += [
+        tell.unobservable(replace(each, axes=tuple(map(to_a.apply, each.axes))), "A") for each in hidden
+    ]
     findings += [*(tell.rival_offset(fit) if offsets.time_offset else ()), *tell.outliers(fit, ("A", "B"))]
     return replace(
         rough,
+        a=replace(a, read_as=question.read_as(0, pairs)),
+        b=replace(b, read_as=question.read_as(1, pairs)),
+        mounting=None if is_inverted else mounting,
         causes=(cause,),
         ambiguous=fit.poor or is_open,
         advice=_POOR

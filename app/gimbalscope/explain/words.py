@@ -9,7 +9,9 @@ from gimbalscope.core.engines.axes import SAME_AXES
 from gimbalscope.core.mismatch.judge import Judgement, Verdict
 from gimbalscope.core.mismatch.lock import Lock
 from gimbalscope.core.mismatch.samples import Rereading, fingerprint
+from gimbalscope.core.vectors import Vec3
 from gimbalscope.explain.sides import Side
+from gimbalscope.explain.standard_frames import standard_frames
 from gimbalscope.formats.display.numbers import axis_map_text, bracketed, some_of, trimmed, true_minus
 
 _TITLES = {
@@ -140,6 +142,8 @@ def as_in_routes(axes: AxisMap, source: Convention, target: Convention) -> str:
 
 def headline(kinds: tuple[str, ...], verdict: Verdict, source: Convention, target: Convention) -> str:
     """The title, and for a change of axes which one."""
+    if standard := standard_frames(verdict, source, target):
+        return f"{title(kinds)}: {standard.name}"
     if "axes" not in kinds:
         return title(kinds)
     maps = _axis_maps(verdict, source, target)
@@ -237,6 +241,11 @@ def _alike(verdict: Verdict) -> Iterator[str]:
         yield f"On these values, {some_of(list(names), 3)} would do the same."
 
 
+def shifted(shift: Vec3, unit: str, scale: float) -> str:
+    whose = "" if scale == 1 else " at B's scale"
+    return f"B's positions are shifted by {bracketed(shift, 4)} {unit}{whose}."
+
+
 def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
     hypothesis, positions = verdict.hypothesis, verdict.positions
     sentences = [*_misread("A", a, hypothesis.a), *_misread("B", b, hypothesis.b)]
@@ -244,13 +253,17 @@ def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
         sentences += _locked(verdict.lock, len(a.samples))
     elif "same-rotation" in kinds:
         sentences.append(_same(a, b) if verdict.within_digits else "They are nearly the same rotation.")
-    if hypothesis.inverse:
+    standard = standard_frames(verdict, a.samples.convention, b.samples.convention)
+    if standard:
+        sentences.append(standard.sentence)
+    elif hypothesis.inverse:
         is_matrix = "matrix" in (a.samples.form, b.samples.form)
         how = "rows were taken for columns" if is_matrix else "a conjugate has crept in"
         sentences.append(f"One is the inverse of the other: {how}, or one is world-to-body.")
-    if "axes" in kinds:
+    world, body = (None, None) if standard else (hypothesis.world, hypothesis.body)
+    # A change of axes alone is still worth spelling out.
+    if "axes" in kinds and not (standard and (hypothesis.world or hypothesis.body)):
         sentences.append(_axes(verdict, a, b))
-    world, body = hypothesis.world, hypothesis.body
     if hypothesis.swapped:
         sentences += _swapped(verdict)
         world = body = None
@@ -271,7 +284,7 @@ def describe(verdict: Verdict, kinds: list[str], a: Side, b: Side) -> str:
             f"translation and rotation are multiplied in the wrong order: {turned} moves, then turns."
         )
     if positions and positions.shift:
-        sentences.append(f"B's positions are shifted by {bracketed(positions.shift, 4)}.")
+        sentences.append(shifted(positions.shift, b.samples.convention.unit, positions.scale))
     if positions and positions.scale != 1:
         sentences.append(f"B's positions are {positions.scale:.5g} times as large as they should be.")
     if positions and not positions.agrees:

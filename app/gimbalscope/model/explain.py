@@ -87,7 +87,8 @@ def set_channel(document: Document, side: int, name: str) -> Document:
 def set_comparison(document: Document, **fields: Any) -> Document:
     options = replace(document.explain.comparison, **fields)
     if "align" in fields:
-        options = replace(options, fit_scale=options.fit_scale and options.align == "hand-eye")
+        is_scaled = fields.get("fit_scale", options.fit_scale or document.explain.comparison.align == "sim3")
+        options = replace(options, fit_scale=is_scaled and options.align == "hand-eye")
     if "delta_unit" in fields and options.delta_unit == "frames":
         options = replace(options, delta=float(max(round(options.delta), 1)))
     return choose(document, comparison=options)

@@ -209,6 +209,8 @@ def alignment_facts(result: Comparison) -> list[tuple[str, str]]:
         rows.append(("Lever arm", shift(sensor, "lever-arm")))
     if alignment.time_offset or "time-offset" in alignment.margins:
         rows.append(("Time offset", number(alignment.time_offset, "time-offset", "\u00a0s")))
+    if align != "none":
+        rows.append(("To move", "the estimate onto the reference:"))
     if alignment.scale != 1:
         rows.append(("Scale", number(alignment.scale, "scale", "")))
     if align != "none":

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from gimbalscope.core import AxisChange, Pose, Refused
-from gimbalscope.core.vectors import vec3
 from gimbalscope.explain import words
 from gimbalscope.explain.explanation import Answer, AnyCause, Explanation
 from gimbalscope.model import explain as edits
@@ -15,6 +14,9 @@ from gimbalscope.ui.widgets.basics import Text, column, frame, row
 from gimbalscope.ui.widgets.cards import Card, ChoiceButton, FindingCards
 from gimbalscope.ui.widgets.controls import Segments
 from gimbalscope.ui.widgets.paged import Page
+
+# The refusals that are no fault, and their titles.
+_WAITING = {"empty": "Nothing to compare yet", "busy": "Comparing…", "tracks": "These are two tracks"}
 
 
 class CausesPage(Page):
@@ -46,8 +48,8 @@ class CausesPage(Page):
 
     def show_answer(self, outcome: Answer | Refused) -> None:
         if isinstance(outcome, Refused):
-            self.result, is_error = None, outcome.kind != "empty"
-            title = "Not compared" if is_error else "Nothing to compare yet"
+            self.result, is_error = None, outcome.kind not in _WAITING
+            title = _WAITING.get(outcome.kind, "Not compared")
             self.verdict.show_message(title, str(outcome), "error" if is_error else "")
         else:
             self.result = outcome
@@ -59,6 +61,8 @@ class CausesPage(Page):
     def _show_verdict(self, result: Answer) -> None:
         apart = words.degrees(math.radians(result.angle_deg))
         over = f", root mean square over {result.count} pairs" if result.count > 1 else ""
+        if isinstance(result, Explanation) and result.before:
+            over = " (root mean square)"  # the pairs of tracks are counted beside their names
         if not result.causes:
             title = "Nothing fits"
         elif result.ambiguous:
@@ -99,14 +103,16 @@ class CausesPage(Page):
         self.message.setText(self.cause.message if self.cause else "")
         self.show_cause()
 
+    @property
+    def pose_name(self) -> str:
+        name = "B with the fix" if self.cause else "B"
+        return f"pair {self.pair_index + 1}'s {name}" if self.result and self.result.count > 1 else name
+
     def pose(self) -> Pose:
-        """B, as the chosen cause reads it."""
+        """B, as the chosen cause's fix leaves it."""
         if self.result is None:
             raise Refused("empty", "There is no pose yet: Explain needs both A and B.")
         if not isinstance(self.result, Explanation):
             raise Refused("empty", "A direction is not a pose. The turn from A to B has its own Copy button.")
-        positions, index = self.result.b.samples.positions, self.pair_index
-        given = Pose(
-            self.result.pair(index, self.cause)[1], None if positions is None else vec3(positions[index])
-        )
+        given = self.result.pose_of_b(self.pair_index, self.cause)
         return AxisChange.between(self.result.b.samples.convention, self.store.document.shown).pose(given)

@@ -29,8 +29,8 @@ def _line(title: str, *parts: Part) -> Part:
 
 
 class CompareSettings(QWidget):
-    def __init__(self, store: Store, found: QWidget) -> None:
-        """`found` shows what the alignment came to."""
+    def __init__(self, store: Store, found: QWidget, copy: QWidget) -> None:
+        """`found` shows what the alignment came to, and `copy` copies its mounting."""
         super().__init__()
         self._store = store
         self._align = Chooser(store, "Alignment", {key: title for key, (title, _) in _ALIGNMENTS.items()})
@@ -67,7 +67,7 @@ class CompareSettings(QWidget):
         offset, max_diff, delta = self._fields.values()
         self.setLayout(
             column(
-                section("Alignment", self._align, self._hint, row(self._scale, None), found),
+                section("Alignment", self._align, self._hint, row(self._scale, None, copy), found),
                 section("Pairing", _line("Time offset", offset, self._find), _line("Max diff", max_diff)),
                 section(
                     "Relative error", _line("Per", delta, self._unit), _line("", self._all, self._along, None)

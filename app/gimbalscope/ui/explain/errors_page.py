@@ -24,6 +24,7 @@ from gimbalscope.model import tracks
 from gimbalscope.model.sections.tracks import TrackLink
 from gimbalscope.ui.assets import Purpose
 from gimbalscope.ui.explain.compare_settings import CompareSettings
+from gimbalscope.ui.explain.mounting_button import MOUNTING, copy_mounting_button
 from gimbalscope.ui.explain.overlay_views import OverlayViews, Plotted
 from gimbalscope.ui.explain.track_question import TrackQuestion
 from gimbalscope.ui.store import Notice, Store
@@ -50,7 +51,8 @@ class ErrorsPage(Page):
         self._kind.chosen.connect(self._show_errors)
         self.views = OverlayViews(store, ["B aligned to A"], self._kind)
         self._found = Table("Alignment found", wrapped=(1,))
-        self._settings = CompareSettings(store, self._found)
+        self._copy_mounting = copy_mounting_button(store, self.pose)
+        self._settings = CompareSettings(store, self._found, self._copy_mounting)
         self._tables = [Table(name, heading=True, numbers=True) for name in ("APE", "RPE")]
         self._per, self._notes = Text("", "muted", size=11), hint("")
         self._trouble, self._findings = Card(), FindingCards()
@@ -122,6 +124,7 @@ class ErrorsPage(Page):
             self.views.show_scenes([scene], "")
         self._answer.setVisible(self.result is not None)
         self._found.setVisible(self.result is not None)
+        self._copy_mounting.setVisible(self._has_mounting)
         title, self._changes = edits.comparison_remedy(self._options, findings)
         self._remedy.setText(title)
         self._remedy.setAccessibleName(title)
@@ -204,9 +207,22 @@ class ErrorsPage(Page):
 
         self.store.assets.start(f"Writing {shown_name(path)}", work, done, Purpose.WRITING)
 
+    @property
+    def _has_mounting(self) -> bool:
+        return self.result is not None and self.result.align == "hand-eye"
+
+    @property
+    def pose_name(self) -> str:
+        if self._has_mounting:
+            return MOUNTING
+        unscaled = ", without the scale" if self.result and self.result.alignment.scale != 1 else ""
+        return f"the world's turn and shift (from B to A{unscaled})"
+
     def pose(self) -> Pose:
         """The mounting as its row gives it, where one was fitted, and otherwise the world's alignment."""
         if (result := self.result) is None:
             raise Refused("empty", "There is no pose yet: the tracks have not been compared.")
-        pose = result.alignment.body.inverse() if result.align == "hand-eye" else result.alignment.world
+        if result.align == "none":
+            raise Refused("no-pose", "There is no pose here: choose an alignment first.")
+        pose = result.alignment.body.inverse() if self._has_mounting else result.alignment.world
         return AxisChange.between(result.reference.convention, self.store.document.shown).pose(pose)

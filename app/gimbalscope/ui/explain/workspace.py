@@ -72,6 +72,10 @@ class ExplainWorkspace(Workspace):
     def paste(self, text: str) -> bool:
         return self._texts.paste(text)
 
+    @property
+    def pose_name(self) -> str:
+        return self.page.pose_name
+
     def pose(self) -> Pose:
         return self.page.pose()
 

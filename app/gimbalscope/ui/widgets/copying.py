@@ -8,8 +8,9 @@ from gimbalscope.formats.code.writers import WRITERS, write_pose
 from gimbalscope.ui.store import Notice, Store
 
 
-def copy_pose(store: Store, pose: Pose, writer_id: str, role: Role = "object") -> None:
+def copy_pose(store: Store, pose: Pose, writer_id: str, role: Role = "object", name: str = "") -> None:
     convention, writer = store.document.shown, WRITERS[writer_id]
     QGuiApplication.clipboard().setText(write_pose(pose, convention, writer_id, role))
     axes = CONVENTIONS[writer.convention] if writer.convention else convention
-    store.notify(Notice(f"Copied as {writer.title}, in {axes.name}'s axes."))
+    copied = f"Copied {name}" if name else "Copied"
+    store.notify(Notice(f"{copied} as {writer.title}, in {axes.name}'s axes."))

@@ -51,6 +51,10 @@ class Page:
         )
         return False
 
+    @property
+    def pose_name(self) -> str:
+        return ""
+
     def pose(self) -> Pose:
         raise Refused("no-pose", "This page shows no pose.")
 

@@ -10,7 +10,7 @@ from gimbalscope.core import Pose, Refused
 from gimbalscope.core.engines.axis_change import Role
 from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui.linked_models import link_findings
-from gimbalscope.ui.store import Store
+from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets import pictures
 from gimbalscope.ui.widgets.basics import Part, column, frame, never_squashed, panel, settle_layouts
 from gimbalscope.ui.widgets.caption import Caption
@@ -75,8 +75,13 @@ class Workspace(QSplitter):
         """What Copy copies, in the convention in view. Raises `Refused` if there is none."""
         raise NotImplementedError
 
+    @property
+    def pose_name(self) -> str:
+        """What a notice calls the pose, where the view does not make that plain."""
+        return ""
+
     def copy(self, writer_id: str) -> None:
-        copy_pose(self.store, self.pose(), writer_id, self.role)
+        copy_pose(self.store, self.pose(), writer_id, self.role, self.pose_name)
 
     @property
     def has_pose(self) -> bool:
@@ -157,8 +162,10 @@ class Workspace(QSplitter):
         menu.popup(view.widget.mapToGlobal(at))
 
     def send(self, index: int) -> None:
-        destination = DESTINATIONS[index]
+        destination, name = DESTINATIONS[index], self.pose_name
         if self.store.edit_or_tell(
             f"Send to {destination.title}", lambda d: destination.receive(d, self.pose())
         ):
             self.store.workspace_requested.emit(destination.workspace, destination.view)
+            if name:
+                self.store.notify(Notice(f"Sent {name} to {destination.title}."))
