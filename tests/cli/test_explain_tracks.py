@@ -128,6 +128,7 @@ def test_a_car_is_explained_and_its_hidden_part_named(explain):
         False,
     )
     assert [finding.where for finding in result.findings if finding.kind == "unobservable"] == ["lever-arm"]
+    assert "in A's body axes. It is unknown along Z." in result.causes[0].message
 
 
 @pytest.mark.parametrize("scale", [0.1, 0.8])

@@ -1,4 +1,5 @@
 import threading
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from driver import coloured, picture
 from gimbalscope.formats import read_track
 from gimbalscope.formats.tracks import comparison_report
 from gimbalscope.model import file
+from gimbalscope.ui.explain import side_editor
 from logs import motion, tum
 from models import written
 from support import degrees_apart
@@ -119,3 +121,37 @@ def test_the_scale_stays_and_both_tabs_copy_the_same_mounting(user, tmp_path):
         assert degrees_apart(R.from_euler("xyz", rpy), mounting) < 0.01
     user.workspace.send(0)
     assert "Sent the mounting" in user.store.notice.text
+
+
+def wait_for_answer(user):
+    user.wait_for_files()
+    while user.workspace.busy:
+        time.sleep(0.005)
+        user.wait_for_files()
+
+
+def test_tracks_that_are_loaded_or_pasted_as_texts_are_paired_by_time(user, tmp_path, monkeypatch):
+    a, b = (tum(TIMES[rows], TURNS[rows], PLACES[rows]) for rows in (slice(0, 100), slice(2, 102)))
+    user.window.open_workspace("explain")
+    user.choose("Convention", "ROS")
+    user.find("Text A").load(written(tmp_path, a, "a.txt"))
+    wait_for_answer(user)
+    assert user.find("Convention of A").currentText() == "ROS"
+    assert "A is a track of 100 poses" in user.words()
+    QGuiApplication.clipboard().setText(b)
+    user.find("Text B").selectAll()
+    user.find("Text B").paste()
+    assert "Comparing…" in user.words()
+    wait_for_answer(user)
+    assert user.find("A, the reference").currentText() == "a.txt"
+    assert user.workspace.page.result.angle_deg == pytest.approx(0, abs=1e-3)
+    user.window.copy_as("urdf")
+    assert "no mounting of B on A was found" in user.store.notice.text
+
+    user.click("Close")
+    wait_for_answer(user)
+    monkeypatch.setattr(side_editor, "LONGEST_TEXT", 100)
+    assert "These are two tracks" in user.words()
+    user.find("Text B").load(written(tmp_path, b, "long.txt"))
+    wait_for_answer(user)
+    assert user.find("B, the estimate").currentText() == "long.txt"

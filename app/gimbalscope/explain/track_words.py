@@ -1,13 +1,14 @@
 """What was fitted between two tracks, in plain words."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from gimbalscope.core import Convention
 from gimbalscope.core.digits import significant
-from gimbalscope.core.tracks.alignment import Part
+from gimbalscope.core.tracks.alignment import Part, Unobservable
+from gimbalscope.core.tracks.comparison_findings import hidden_directions
 from gimbalscope.core.tracks.hand_eye import HandEye
 from gimbalscope.core.tracks.pose_errors import Errors
 from gimbalscope.explain import words
@@ -59,13 +60,17 @@ def _remainder(left: Errors, scale: float, unit: str, wanted: Wanted) -> str:
 def describe(
     offsets: Offsets,
     on_a: Offsets,
+    hidden: Sequence[Unobservable],
     fit: HandEye,
     left: Errors,
     conventions: tuple[Convention, Convention],
     per: str,
     wanted: Wanted,
 ) -> Iterator[str]:
-    """The mounting and the lever arm come from `on_a`, which is the offsets in A's axes and unit."""
+    """The mounting and the lever arm come from `on_a`, which is the offsets in A's axes and unit.
+
+    `hidden` is what the motion does not reveal, in A's axes too.
+    """
     ours, theirs = conventions
     unit = theirs.unit
 
@@ -82,13 +87,21 @@ def describe(
         margin = math.degrees(fit.alignment.margins.get(part, 0))
         return f" (to within {_about(margin)}°)" if margin >= 0.005 else ""
 
+    def unknown(part: Part) -> str:
+        return "".join(
+            f" It is unknown {hidden_directions(each) or 'from this motion'}."
+            for each in hidden
+            if each.part == part
+        )
+
     length = offsets.scale
     if offsets.mounting:
         turn = _turn(on_a.mounting)
         hint = ", as between OpenCV's and OpenGL's cameras" if turn == "180° about X" else ""
-        yield f"B is mounted at {turn} in A's body axes{turn_margin('mounting')}{hint}."
+        yield f"B is mounted at {turn} in A's body axes{turn_margin('mounting')}{hint}.{unknown('mounting')}"
     if any(offsets.lever_arm):
-        yield f"B sits on a lever arm of {_length(lever_arm, length, wanted)}, in A's body axes."
+        place = _length(lever_arm, length, wanted)
+        yield f"B sits on a lever arm of {place}, in A's body axes.{unknown('lever-arm')}"
     if offsets.time_offset:
         size = f"{abs(offsets.time_offset):.4f}{within('time-offset', 1, '', 1e-4)}"
         yield f"B's clock is {size} s {'ahead of' if offsets.time_offset > 0 else 'behind'} A's."

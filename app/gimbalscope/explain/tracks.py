@@ -175,8 +175,13 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     mounting, is_inverted = _mounting(on_a, rough.wanted, placed=placed), reading.hypothesis.inverse
     if is_inverted and {"body-offset", "lever-arm", "world-offset"} & set(kinds):
         sentences.append(_OF_THE_INVERSE)
+    to_a = misread.axes.inverse()
+    unknown = [
+        replace(each, axes=tuple(map(to_a.apply, each.axes)))
+        for each in fit.alignment.unobservable_on_reference
+    ]
     sentences += track_words.describe(
-        offsets, on_a, fit, after.errors, question.conventions, per, rough.wanted
+        offsets, on_a, unknown, fit, after.errors, question.conventions, per, rough.wanted
     )
     start = offsets.start + (float(reading.a.time_origin) if per == "s" else 0)
     since = f"s since A's clock read {start:.3f}" if per == "s" else f"row steps since row {start:.0f}"
@@ -202,13 +207,10 @@ def _fitted(question: _Question, rough: Explanation, reading: Reading, fit: Hand
     )
     # What the motion leaves open matters only where it could stand in for something that was found.
     matters = {"world-offset", "body-offset", "lever-arm", "time-offset"} & set(kinds)
-    hidden = fit.alignment.unobservable_on_reference if matters else ()
+    hidden = unknown if matters else []
     is_open = any(each.part == "mounting" for each in hidden)
     findings = [tell.poor_fit(fit, unit, offsets.scale if rough.wanted == "b" else 1.0)] if fit.poor else []
-    to_a = misread.axes.inverse()
-    findings += [
-        tell.unobservable(replace(each, axes=tuple(map(to_a.apply, each.axes))), "A") for each in hidden
-    ]
+    findings += [tell.unobservable(each, "A") for each in hidden]
     findings += [*(tell.rival_offset(fit) if offsets.time_offset else ()), *tell.outliers(fit, ("A", "B"))]
     return replace(
         rough,

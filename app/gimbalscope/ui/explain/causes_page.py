@@ -7,6 +7,7 @@ from typing import Any
 from gimbalscope.core import AxisChange, Pose, Refused
 from gimbalscope.explain import words
 from gimbalscope.explain.explanation import Answer, AnyCause, Explanation
+from gimbalscope.explain.standard_frames import standard_frames
 from gimbalscope.model import explain as edits
 from gimbalscope.ui.store import Choice, Store
 from gimbalscope.ui.widgets import pictures
@@ -82,12 +83,14 @@ class CausesPage(Page):
         result = self.result
         causes: tuple[AnyCause, ...] = result.causes if result else ()
         for index, cause in enumerate(causes):
-            picture = None
+            picture, detail = None, cause.detail
             if isinstance(result, Explanation):
                 a, b = result.pair(0, result.causes[index])
                 picture = pictures.thumbnail(self.store, b, result.conventions[1], a)
+                if standard := standard_frames(result.causes[index].verdict, *result.conventions):
+                    detail = standard.name
             left = f"leaves {words.degrees(math.radians(cause.residual_deg))}"
-            title = f"{index + 1}. " + "\n".join(filter(None, (words.title(cause.kinds), cause.detail, left)))
+            title = f"{index + 1}. " + "\n".join(filter(None, (words.title(cause.kinds), detail, left)))
             choice = ChoiceButton(Choice(title, partial(self._choose, index), picture))
             choice.setCheckable(True)
             choice.setAccessibleName(f"Cause {index + 1}")

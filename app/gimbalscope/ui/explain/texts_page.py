@@ -12,6 +12,8 @@ from gimbalscope.figures.sketch import Canvas
 from gimbalscope.formats import ReadOptions
 from gimbalscope.formats.text.near_misses import split_pair
 from gimbalscope.model import explain as edits
+from gimbalscope.model.explain_texts import tracks_or
+from gimbalscope.model.sections.tracks import TrackLink
 from gimbalscope.ui.explain.causes_page import CausesPage
 from gimbalscope.ui.explain.difference_panel import DifferencePanel
 from gimbalscope.ui.explain.fix_sheet import FixSheet
@@ -23,15 +25,23 @@ from gimbalscope.ui.widgets.controls import Chooser, Slider, button
 from gimbalscope.ui.widgets.viewport import Viewer, Viewport
 
 _VALUES = {"auto": "Automatic", "rotations": "Rotations", "directions": "Directions"}
+_QUICK_TEXT = 5000  # up to this many characters, the old answer stays until the new one comes
 
 
 class TextsPage(CausesPage):
     def __init__(self, store: Store, owner: QObject) -> None:
         super().__init__(store)
         self._asked: object = None
+        self._absent = ""  # what the views say while they have no poses
         self._jobs = Jobs(owner)
         self._jobs.finished.connect(self._show_outcome)
         self._sides = {name: SideEditor(store, name) for name in edits.SIDES}
+        self._links: tuple[TrackLink, TrackLink] | None = None  # if both texts are tracks
+        self._is_new = False  # whether a text has just been loaded or pasted
+        for editor in self._sides.values():
+            editor.box.arrived.connect(self._text_arrived)
+        self._as_tracks = button("Compare as tracks", self._compare_tracks)
+        self._as_tracks.hide()
         self._values = Chooser(store, "Compare as", _VALUES)
         self._values.chosen.connect(
             lambda key: store.edit("Choose what is compared", partial(edits.choose, values=key))
@@ -51,7 +61,11 @@ class TextsPage(CausesPage):
         self.assemble(
             (*self._sides.values(), choices, buttons, self._pair_row),
             (frame(row(given, rule(vertical=True), fixed, spacing=0)), rule(), self._sheet),
-            (column(self.verdict, self._difference, self.causes, self.findings, spacing=13),),
+            (
+                column(
+                    self.verdict, self._as_tracks, self._difference, self.causes, self.findings, spacing=13
+                ),
+            ),
         )
 
     @property
@@ -86,9 +100,37 @@ class TextsPage(CausesPage):
             prompt = f"Paste {missing.upper()}: a value, or a list, that should agree with the other."
             self._show_outcome(Refused("empty", prompt))
         else:
-            self._jobs.submit(partial(explain, *question))
+            if len(a.text) + len(b.text) > _QUICK_TEXT:
+                self._show_answer(Refused("busy", "Reading A and B."))
+            files = {text: path for each in self._sides.values() for text, path in each.box.file.items()}
+            by_lines, known = partial(explain, *question), tuple(document.known.values())
+            is_directions = document.explain.values == "directions"
+            self._jobs.submit(
+                by_lines if is_directions else partial(tracks_or, by_lines, (a, b), files, known)
+            )
 
-    def _show_outcome(self, outcome: Answer | Refused) -> None:
+    def _text_arrived(self) -> None:
+        self._is_new = True
+
+    def _compare_tracks(self) -> None:
+        self.store.edit_or_tell("Compare tracks", partial(edits.choose, tracks=self._links))
+
+    def _show_outcome(self, outcome: Answer | Refused | tuple[TrackLink, TrackLink]) -> None:
+        is_new, self._is_new = self._is_new, False
+        if not isinstance(outcome, tuple):
+            self._show_answer(outcome)
+            return
+        self._show_answer(Refused("tracks", "Their poses are paired by time, and not line by line."))
+        self._links = outcome
+        self._as_tracks.show()
+        # After Close or Undo, the texts stay in view.
+        if is_new:
+            self._compare_tracks()
+
+    def _show_answer(self, outcome: Answer | Refused) -> None:
+        self._as_tracks.hide()
+        has_both = isinstance(outcome, Refused) and outcome.kind in ("busy", "tracks")
+        self._absent = "" if has_both else "Needs A and B"
         if isinstance(outcome, Refused):
             for name, editor in self._sides.items():
                 editor.show_status("Cannot be read" if outcome.finding.where == name.upper() else "", "error")
@@ -130,11 +172,12 @@ class TextsPage(CausesPage):
             else None
         )
         return pair.pair_figure(
-            canvas, convention, poses, title, "No fix was found" if result else "Needs A and B"
+            canvas, convention, poses, title, "No fix was found" if result else self._absent
         )
 
     def paste(self, text: str) -> bool:
         store, gesture, side = self.store, object(), edits.next_side(self.store.document)
+        self._text_arrived()
         pair = split_pair(text, store.document.shown)
         # Two lines are a list of two for one side.
         if pair and list(pair) != [line.strip() for line in text.strip().splitlines()]:
