@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
-from calibrations import ECHO, FISHEYE_FILE, KALIBR, RIG_FILE
+from calibrations import ECHO, FISHEYE_FILE, KALIBR, PRINTED, RIG_FILE, printed
 from driver import centre_of, picture
 from gimbalscope.figures import screen
 from gimbalscope.formats.importers import read_model
@@ -58,10 +58,25 @@ def test_one_lens_goes_to_the_camera_and_a_faulty_file_changes_nothing(user, tmp
     assert store.document.scene.nodes[1:] == before.scene.nodes[1:]
     user.window.open_workspace("rotation")
     user.paste(ECHO)
-    user.click("Use “right_optical rectified”")
+    user.click("Use the rectified lens")
     assert lens.shown_lens(store.document).intrinsics == (480, 480, 321, 239)
     user.paste("focal length: 50 mm\nsensor width: 24")
     assert lens.image_plane(store.document).focal_length(24) == pytest.approx(50)
     for _ in range(4):
         user.undo()
     assert store.document == before
+
+
+def test_printed_calibrations_give_the_camera_their_lens(user):
+    store = user.window.store
+    store.workspace_requested.emit("camera", "")
+    for name, (k, distortion, size, _) in PRINTED.items():
+        user.paste(printed(name))
+        taken = lens.shown_lens(store.document)
+        assert taken.intrinsics == pytest.approx(k, abs=1e-3), name
+        assert taken.distortion == pytest.approx(distortion, abs=1e-6), name
+        assert size in (None, taken.viewport[2:]), name
+    user.paste(printed("fisheye-column"))
+    assert lens.shown_kind(store.document) == "fisheye"
+    user.click("intrinsic matrix K, of a pinhole")
+    assert lens.shown_kind(store.document) == "pinhole"

@@ -48,8 +48,7 @@ from gimbalscope.formats.lenses.camera_text import (
     read_pixel,
     read_viewport,
 )
-from gimbalscope.formats.lenses.image_size import split_size
-from gimbalscope.formats.lenses.lens_text import calibrated_reading
+from gimbalscope.formats.lenses.lens_text import calibrated_reading, stated_size
 from gimbalscope.formats.lenses.matrix_text import read_matrix
 from gimbalscope.formats.text.reader import read_numbers
 
@@ -188,7 +187,7 @@ def _camera(arguments: Namespace) -> tuple[Camera, DecodedLens | None, list[Find
     viewport = read_viewport(arguments.viewport or "1920x1080", scale_factor)
     lens = None if arguments.lens is None else lens_argument(arguments.lens, arguments.camera)
     if lens and not arguments.viewport:
-        size = split_size(lens)[0] if isinstance(lens, str) else lens.lens_named(arguments.camera).size
+        size = stated_size(lens) if isinstance(lens, str) else lens.lens_named(arguments.camera).size
         viewport = Viewport(0, 0, *size, scale_factor) if size else viewport
     near = DEFAULT_NEAR if arguments.near is None else arguments.near
     far = DEFAULT_FAR if arguments.far is None else arguments.far

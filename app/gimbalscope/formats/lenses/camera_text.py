@@ -26,7 +26,7 @@ from gimbalscope.formats.lenses.camera_matrices import MatrixReading, read_proje
 from gimbalscope.formats.lenses.image_size import split_size
 from gimbalscope.formats.lenses.intrinsics_checks import doubts_about
 from gimbalscope.formats.lenses.lens_reading import LensReading
-from gimbalscope.formats.lenses.lens_text import decode_lens, is_labelled
+from gimbalscope.formats.lenses.lens_text import decode_lens, holds_intrinsics, is_labelled
 from gimbalscope.formats.lenses.matrix_text import read_matrix
 from gimbalscope.formats.text import lexer
 from gimbalscope.formats.text.blocks import find_blocks
@@ -94,12 +94,14 @@ def pinhole_of(reading: LensReading, near: float, far: float) -> GivenLens:
 
 def read_lens(text: str, convention: Convention, viewport: Viewport, near: float, far: float) -> GivenLens:
     """A pinhole, a labelled lens, or a 4×4 projection matrix, which brings its own near and far."""
+    size = viewport.width, viewport.height
+    if holds_intrinsics(text):  # whose numbers may happen to be 12 or 16
+        return pinhole_of(decode_lens(text, size)[0], near, far)
     try:
         printed = read_matrix(text)
     except Refused as refusal:
         if refusal.kind != "unreadable":
             raise
-        size = viewport.width, viewport.height
         if is_labelled(text) or split_size(text)[0]:
             return pinhole_of(decode_lens(text, size)[0], near, far)
         numbers = read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)")

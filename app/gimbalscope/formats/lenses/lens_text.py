@@ -3,102 +3,46 @@
 import math
 import re
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from gimbalscope.core import CONVENTIONS, AxisMap, Finding, Pinhole, Refused
 from gimbalscope.core.cameras.camera import ImagePlane
-from gimbalscope.core.cameras.distortion import FISHEYE_NAMES, STANDARD_NAMES
 from gimbalscope.core.cameras.lens_decoding import DecodedLens, decode_projection
 from gimbalscope.core.vectors import Array
 from gimbalscope.formats.display.numbers import bracketed, some_of
-from gimbalscope.formats.lenses.calibration.lens_models import unknown_model
 from gimbalscope.formats.lenses.calibration.rig import Calibration, Size
 from gimbalscope.formats.lenses.focal_text import read_focal
-from gimbalscope.formats.lenses.image_size import split_size, unused_numbers
+from gimbalscope.formats.lenses.image_size import split_size
 from gimbalscope.formats.lenses.intrinsics_checks import doubts_about, skew_finding
+from gimbalscope.formats.lenses.labelled_lens import LabelledLens, find_lens, is_fisheye
 from gimbalscope.formats.lenses.lens_reading import LensReading, direction_text
+from gimbalscope.formats.lenses.tool_prints import restated
 from gimbalscope.formats.text.reader import read_numbers
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?![\d.]|,\d+(?![\d.]*\s*[:=]))"
 _ABOUT_LENSES = ("assumed-model", "no-distortion", "cropped", "several", "rectified", "unused")
-_OTHER_MODELS = r"(?i)\b(?:omni|eucm|double.sphere|mei|scaramuzza|inverse.brown.conrady)\b"
-_DISTORTION = "D|distortion_coefficients|dist_?coeffs|distortion|dist|coeffs"
-_DISTORTION_COUNTS = (4, 5, 8, 12, 14)
-_INTRINSICS = {"fx": "f_?x|fl_x", "fy": "f_?y|fl_y", "cx": "c_?x|ppx", "cy": "c_?y|ppy"}
 
 
-def _is_fisheye(text: str) -> bool:
-    """Whether the text names a fisheye model, other than to switch it off as in `fisheye_model: 0`."""
-    return bool(re.search(r"(?i)(?:fisheye|equidistant|kannala)\w*+(?![\"']?\s*[:=>]\s*(?:0|false)\b)", text))
+def holds_intrinsics(text: str) -> bool:
+    """Whether K stands in the text, or a tool's print of one, even if it is faulty."""
+    try:
+        return find_lens(restated(text).text) is not None
+    except Refused:
+        return True
 
 
-class _Labelled(NamedTuple):
-    numbers: list[float]  # K, then any distortion
-    findings: list[Finding]
-
-
-def _labelled(text: str) -> _Labelled | None:
-    """K and any distortion, from text that names them: fx=…, or ROS's and OpenCV's K and D."""
-    text = text[:20_000]
-    used: list[tuple[int, int]] = []
-
-    def search(pattern: str) -> re.Match[str] | None:
-        if found := re.search(pattern, text):
-            used.append(found.span())
-        return found
-
-    def named(names: str) -> float | None:
-        found = search(rf"(?i)(?<![a-z])(?:{names})(?:[\"']?\s*[:=]\s*|[ \t]+)({_NUMBER})")
-        return float(found[1]) if found else None
-
-    def listed(names: str, counts: tuple[int, ...]) -> list[float]:
-        found = search(
-            rf"(?i)(?<!\w)(?:{names})[\"']?\s*[:=](?:[^\[]{{0,99}}?data[\"']?:)?\s*(\[[^a-df-z]*\])"
-        )
-        return read_numbers(found[1], counts, names.partition("|")[0]) if found else []
-
-    parts = {name: named(pattern) for name, pattern in _INTRINSICS.items()}
-    if sum(part is not None for part in parts.values()) > 1:
-        if missing := [name for name, part in parts.items() if part is None]:
-            raise Refused(
-                "lens", f"The text names some of fx, fy, cx and cy, but not {' or '.join(missing)}."
-            )
-        fx, fy, cx, cy = (part or 0.0 for part in parts.values())
-        names = FISHEYE_NAMES if _is_fisheye(text) else STANDARD_NAMES[:12]
-        distortion = [named(name) or 0.0 for name in names]
-        if not any(distortion):
-            distortion = listed(_DISTORTION, _DISTORTION_COUNTS) or distortion
-        if _is_fisheye(text) and (named("p1") or named("p2")):
-            raise Refused("lens", "A fisheye lens with p1 or p2 is not supported: cv::fisheye has k1 to k4.")
-        distortion = distortion if any(distortion[8:]) else distortion[:8]
-        k = [fx, named("skew") or 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
-    elif k := listed("K|camera_matrix", (9,)):
-        used[:-1] = []  # a lone fx beside K is not what was read
-        distortion = listed(_DISTORTION, _DISTORTION_COUNTS)
-    else:
-        return None
-    if found := re.search(_OTHER_MODELS, text):
-        raise Refused("lens", str(unknown_model("this lens", found[0])))
-    if _is_fisheye(text) and not any(distortion[4:]):
-        distortion = distortion[:4]
-    elif not any(distortion[5:]):
-        distortion = distortion[:5] if any(distortion) else []
-    rest = text
-    for start, end in used:
-        rest = rest[:start] + "," * (end - start) + rest[end:]
-    return _Labelled(k + distortion, unused_numbers(rest))
+def stated_size(text: str) -> Size | None:
+    return split_size(restated(text).text)[0]
 
 
 def names_intrinsics(text: str) -> bool:
     """Whether the text is meant as a lens, even if it cannot be read as one."""
-    return bool(re.search(r"(?i)f_?[xy]|camera_matrix|\bK\b|focal|\b[hv]fov", text))
+    return bool(re.search(r"(?i)f_?[xy]|camera_matrix|\bK\b|focal|\b[hv]fov", text)) or holds_intrinsics(text)
 
 
 def is_labelled(text: str) -> bool:
     """Whether its words say what lens it is."""
-    return bool(_labelled(text) or read_focal(text, None)) or _is_fisheye(text)
+    return holds_intrinsics(text) or bool(read_focal(text, None)) or is_fisheye(text)
 
 
 def reads_as_lens(text: str) -> bool:
@@ -124,6 +68,14 @@ def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False
     With `fit_aspect`, a projection matrix is not held to that size's aspect ratio, and a size that the text
     states comes first.
     """
+    text, notes = restated(text)
+    return [
+        replace(each, findings=(*notes, *each.findings))
+        for each in _decode_at_size(text, size, fit_aspect=fit_aspect)
+    ]
+
+
+def _decode_at_size(text: str, size: Size | None, *, fit_aspect: bool) -> list[LensReading]:
     stated, text = split_size(text)
     if stated is None:
         return _decode(text, size, fit_aspect=fit_aspect)
@@ -139,21 +91,22 @@ def decode_lens(text: str, size: Size | None = None, *, fit_aspect: bool = False
 
 
 def _decode(text: str, size: Size | None, *, fit_aspect: bool) -> list[LensReading]:
-    labelled = _labelled(text)
+    labelled = find_lens(text)
     if not labelled and (focal := read_focal(text, size and size[0] / size[1])):
         form = "a focal length in millimetres" if focal.sensor_mm else "a field of view"
         reading = LensReading(
             "perspective", form, focal.image, findings=focal.findings, sensor_mm=focal.sensor_mm
         )
         return [reading if fit_aspect else _sized(reading, size)]
-    numbers, unused = labelled or (
-        read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)"),
-        [],
+    numbers = (
+        labelled.k
+        if labelled
+        else read_numbers(text, (4, 9, 13, 14, 16), "lens (fx, fy, cx, cy; K; or a projection matrix)")
     )
     if len(numbers) == 16:
         readings = [_whole(lens) for lens in decode_projection(np.reshape(numbers, (4, 4)))]
     elif len(numbers) == 4:
-        return [_intrinsic(numbers, (), size, "fx, fy, cx, cy", fisheye=_is_fisheye(text))]
+        return [_intrinsic(numbers, (), size, "fx, fy, cx, cy", fisheye=is_fisheye(text))]
     else:
         grid = np.reshape(numbers[:9], (3, 3))
         transposed = bool(grid[2, :2].any())
@@ -165,10 +118,34 @@ def _decode(text: str, size: Size | None, *, fit_aspect: bool) -> list[LensReadi
         (fx, skew, cx), (_, fy, cy), (*_, last) = grid.tolist()
         if last == 1 and (cx or cy or fx > 20):
             form = "intrinsic matrix K" + (", transposed" if transposed else "")
-            reading = _intrinsic([fx, fy, cx, cy], tuple(numbers[9:]), size, form, fisheye=_is_fisheye(text))
-            return [replace(reading, findings=(*reading.findings, *skew_finding(skew), *unused))]
+            lens = labelled or LabelledLens(numbers[:9], numbers[9:], [])
+            return [
+                replace(each, findings=(*each.findings, *skew_finding(skew), *lens.findings))
+                for each in _by_model([fx, fy, cx, cy], lens, size, form, fisheye=is_fisheye(text))
+            ]
         readings = _corner(grid)
     return [_sized(reading, size) for reading in readings] if size and not fit_aspect else readings
+
+
+def _by_model(
+    k: list[float], lens: LabelledLens, size: Size | None, form: str, *, fisheye: bool
+) -> list[LensReading]:
+    """Four coefficients fit both of OpenCV's models."""
+    distortion = tuple(lens.distortion)
+    if not lens.may_be_fisheye:
+        return [_intrinsic(k, distortion, size, form, fisheye=fisheye)]
+    models = {False: "a pinhole's k1, k2, p1, p2", True: "cv2.fisheye's k1 to k4"}
+    # cv2.fisheye returns a column. So do some pinhole tools, but their p1 and p2 are tiny beside k1.
+    likelier = lens.is_column and abs(distortion[0]) < 50 * max(map(abs, distortion[2:]))
+    readings = []
+    for choice in (likelier, not likelier):
+        reading = _intrinsic(k, distortion, size, form if choice else f"{form}, of a pinhole", fisheye=choice)
+        message = (
+            f"The four coefficients name no model. They were read as {models[choice]}. If they are "
+            f"{models[not choice]}, add the word “{'radtan' if choice else 'fisheye'}”."
+        )
+        readings.append(replace(reading, findings=(Finding("assumed-model", message), *reading.findings)))
+    return readings
 
 
 def _intrinsic(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gimbalscope.core import Finding
-from gimbalscope.formats.display.numbers import counted, shortened, some_of
+from gimbalscope.formats.display.numbers import counted, some_of
 from gimbalscope.formats.lenses.calibration.report import all_findings, summary
 from gimbalscope.formats.lenses.calibration.rig import CalibratedLens, Calibration
 from gimbalscope.model.calibration import put_rig, take_lens
@@ -13,6 +13,16 @@ from gimbalscope.ui.store import Choice, Notice, Store
 
 _MOST_DIRECTIONS = 2
 _PLAIN_FACTS = ("unused", "rectified")
+
+
+def _use_title(other: CalibratedLens, shown: CalibratedLens) -> str:
+    """Long names differ at their ends, and a button has room for few letters."""
+    if other.name == f"{shown.name} rectified":
+        return "Use the rectified lens"
+    if shown.name == f"{other.name} rectified":
+        return "Use the raw lens"
+    name = other.name if len(other.name) <= 24 else f"{other.name[:10]}…{other.name[-13:]}"
+    return f"Use “{name.replace('&', '&&')}”"
 
 
 class CalibrationImport:
@@ -53,10 +63,7 @@ class CalibrationImport:
         if store.document.convention != before.convention:
             lines.append(f"The convention is now OpenCV, since {before.shown.name} cannot hold distortion.")
         others = [each for each in (*calibration.lenses, *calibration.rectified) if each is not lens]
-        choices = [
-            Choice(f"Use “{shortened(each.name, 26).replace('&', '&&')}”", partial(self._show_lens, each))
-            for each in others[:8]
-        ]
+        choices = [Choice(_use_title(each, lens), partial(self._show_lens, each)) for each in others[:8]]
         if calibration.frames:
             views = counted(len(calibration.frames) - 1, "view")
             choices.append(Choice(f"Show the board's {views}", self._show_rig))
