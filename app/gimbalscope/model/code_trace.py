@@ -20,7 +20,7 @@ from gimbalscope.formats.code.shown import Shown, apart
 from gimbalscope.formats.code.tree import Node
 from gimbalscope.formats.code.world import Snapshot, Step
 from gimbalscope.formats.code.writers import native_code
-from gimbalscope.formats.display.numbers import bracketed
+from gimbalscope.formats.display.numbers import bracketed, trimmed
 from gimbalscope.model import code, code_aims
 from gimbalscope.model.code_aims import Aim
 from gimbalscope.model.document import Document
@@ -158,6 +158,12 @@ def inverted(value: Shown) -> Shown:
 
 def _is_alike(a: Shown, b: Shown) -> bool:
     return bool((a.rotation and b.rotation) or (point_of(a) and point_of(b)))
+
+
+def _with_small_parts(vector: tuple[float, ...]) -> str:
+    """To two decimals, or to four for a part that would look like 0 and is more than rounding error."""
+    noise = 1e-5 * max(map(abs, vector))
+    return f"({', '.join(trimmed(part, 4 if noise < abs(part) < 0.01 else 2) for part in vector)})"
 
 
 class Trace:
@@ -377,6 +383,8 @@ class Trace:
                 if after.scale and before.scale != after.scale:
                     return f"scale {bracketed(after.scale, 2)}"
             after = replace(after, position=None)
+        if after.vector and not (after.rotation or after.w):
+            return _with_small_parts(after.vector)
         return after.text(self.convention, 2 if after.rotation or after.vector else 3, briefly=True)
 
     def expression_at(self, start: int, end: int) -> Node | None:

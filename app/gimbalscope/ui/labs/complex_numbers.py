@@ -35,7 +35,7 @@ class ComplexPage(Lab):
         super().__init__(store)
         self.board, self.matrix = (
             Board(store, "Complex plane", self._draw, self.move_point),
-            MatrixProduct(store, "Turn"),
+            MatrixProduct(store, "Turn", left_is_probe=True),
         )
         self._as_matrix = section("The same, by a 2×2 matrix", self.matrix, self.matrix.spelled)
         self._w, self._theta = (

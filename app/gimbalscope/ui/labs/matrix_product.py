@@ -27,8 +27,18 @@ def _cell_text(value: float) -> str:
 class MatrixProduct(QWidget):
     """The right factor stands over the product, and the left one beside it; or all three stand `in_line`."""
 
-    def __init__(self, store: Store, name: str, *, in_line: bool = False, largest: int = 11) -> None:
+    def __init__(
+        self,
+        store: Store,
+        name: str,
+        *,
+        in_line: bool = False,
+        largest: int = 11,
+        left_is_probe: bool = False,
+    ) -> None:
+        """`left_is_probe` swaps the factors' colours, to match a picture."""
         super().__init__()
+        self._left_is_probe = left_is_probe
         self._store, self._in_line, self._largest = store, in_line, largest
         self._names = ("", "", "")
         self.matrices: list[Array] = [np.eye(3)] * 3
@@ -107,11 +117,16 @@ class MatrixProduct(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def _colour(self, which: int) -> str:
+        palette = self._store.palette
+        factors = (palette.probe, palette.ray) if self._left_is_probe else (palette.ray, palette.probe)
+        return (*factors, palette.accent)[which]
+
     def paintEvent(self, event: QPaintEvent, /) -> None:
         palette, (row, column), (left, right, *result) = self._store.palette, self.entry, self.matrices
         lit = (
-            (self.block(0, row, 0, 1, left.shape[1]), palette.ray),
-            (self.block(1, 0, column, len(right), 1), palette.probe),
+            (self.block(0, row, 0, 1, left.shape[1]), self._colour(0)),
+            (self.block(1, 0, column, len(right), 1), self._colour(1)),
             (self.block(2, row, column), palette.accent if result else palette.error),
         )
         with QPainter(self) as painter:
@@ -151,7 +166,7 @@ class MatrixProduct(QWidget):
         title = QRectF(
             box.left() - 8, box.top() - _TITLE if above else box.bottom(), box.width() + 16, _TITLE
         )
-        painter.setPen(QColor((palette.ray, palette.probe, palette.accent)[which]))
+        painter.setPen(QColor(self._colour(which)))
         painter.drawText(title, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self._names[which])
         for (row, column), entry in np.ndenumerate(matrix):
             text = _cell_text(float(entry))

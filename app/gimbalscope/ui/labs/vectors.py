@@ -126,7 +126,7 @@ class SpacePairPage(Lab):
             min(pair.area, 1.5 * max(pair.lengths)),
             math.hypot(*np.add(self.numbers.a3, self.numbers.b3)),
         )
-        return orbit.framing(np.array([(-1, 0, 0), (1, 0, 0)]) * 0.7 * (reach or 1))
+        return orbit.framing(np.array([(-1, 0, 0), (1, 0, 0)]) * (reach or 1))
 
     def _figure(self, right_handed: bool, canvas: Canvas) -> Figure:
         shown = self.store.document.shown
@@ -143,7 +143,7 @@ class SpacePairPage(Lab):
     def work_out(self) -> None:
         a, b = self.numbers.a3, self.numbers.b3
         pair, needed = Pair.of(a, b), self._framing(self._viewer.orbit).radius
-        if not self.store.dragging and not 0.4 < needed / self._framed < 1.6:
+        if not self.store.dragging and not 0.4 < needed / self._framed < 1.05:
             self._framed = needed
             self._viewer.frame_all()
         parts = (
