@@ -55,6 +55,23 @@ def test_realsenses_own_models_say_how_far_off_they_are(command, model):
     assert 0.02 < math.dist(pixel(command, realsense(model)), (570.59680, 51.81877)) < finding["size"] < 0.1
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "newcameramtx: [[400, 0, 300], [0, 401, 230], [0, 0, 1]]\nmtx: {K}\ndist: {D}",
+        "0.41 {K} [{D}]",
+        "K1 = {K}\nK2 = [[537, 0, 326], [0, 536, 250], [0, 0, 1]]\nD2 = [1, 2, 0, 0, 3]\nD1 = {D}",
+        "K = {K}\nk1 = -0.29, k2 = 0.1, p1 = 0.001, p2 = 0.002, k3 = 0.04",
+    ],
+)
+def test_k_is_paired_with_its_own_distortion(command, text):
+    distortion = [-0.29, 0.1, 0.001, 0.002, 0.04]
+    lens = command(
+        "lens", text.format(K=[[700, 0, 320], [0, 710, 240], [0, 0, 1]], D=distortion), "--json"
+    ).json
+    assert (lens["fx"], lens["distortion"]) == (700, distortion)
+
+
 def test_sixteen_numbers_with_a_k_among_them_are_not_a_matrix(command):
     assert pixel(command, printed("sixteen-numbers")) == pixel(command, printed("size-and-error"))
 
@@ -90,6 +107,7 @@ def test_the_order_of_a_size_follows_its_label(command, size):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("PinholeCameraIntrinsic with width = 640 and height = 480.", "No K was found"),
         (realsense("Ftheta"), "“Ftheta”"),
         ("1 FOV 640 480 500 500 320 240 0.9", "FOV is not supported"),
         ("1 OPENCV 640 480 500 500 320 240 0.1", "takes 8 finite numbers after the size; found 5"),

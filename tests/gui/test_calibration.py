@@ -78,5 +78,5 @@ def test_printed_calibrations_give_the_camera_their_lens(user):
         assert size in (None, taken.viewport[2:]), name
     user.paste(printed("fisheye-column"))
     assert lens.shown_kind(store.document) == "fisheye"
-    user.click("intrinsic matrix K, of a pinhole")
+    user.click("A pinhole lens")
     assert lens.shown_kind(store.document) == "pinhole"

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from code_programs import TWO_PART_TURRET
 from driver import handle_pixels, picture
@@ -495,3 +495,17 @@ def test_a_camera_is_sent_with_its_lens(user, qtbot):
         x, y = 960 + scale * right @ (point - eye), 540 - scale * np.cross(right, ahead) @ (point - eye)
         assert project(point, user.workspace.scene.camera).screen == pytest.approx((x, y))
         user.paste(made.replace("50", "30"))  # the constructor alone leaves the pose as it is
+
+
+def test_code_that_ends_in_a_number_has_plain_repair_cards_and_small_parts_in_its_margin(coder):
+    coder.bring(
+        "import numpy as np\nfrom scipy.spatial.transform import Rotation as R\n"
+        "small = np.array([1.5, 1e-9, -0.0037])\n"
+        "a = R.from_euler('ZYX', [0.3, 0.2, 0.1])\nb = R.from_euler('xyz', [0.3, 0.2, 0.1])\n"
+        "error = (a.inv() * b).magnitude()\n"
+    )
+    assert coder.workspace.editor.values[3].text == "(1.5, 0, -0.004)"
+    coder.type("Wanted value", "0")
+    coder.wait()
+    assert "“xyz” becomes “ZYX”" in coder.words()
+    assert all(each.pixmap().isNull() for each in coder.find("Apply repair 1").parent().findChildren(QLabel))

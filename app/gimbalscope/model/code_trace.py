@@ -161,9 +161,13 @@ def _is_alike(a: Shown, b: Shown) -> bool:
 
 
 def _with_small_parts(vector: tuple[float, ...]) -> str:
-    """To two decimals, or to four for a part that would look like 0 and is more than rounding error."""
-    noise = 1e-5 * max(map(abs, vector))
-    return f"({', '.join(trimmed(part, 4 if noise < abs(part) < 0.01 else 2) for part in vector)})"
+    """To two decimals, or to its first digit for a part that would look like 0 and is not rounding error."""
+    noise = max(1e-4, 1e-5 * max(map(abs, vector)))
+    parts = (
+        trimmed(part, math.ceil(-math.log10(abs(part))) if noise < abs(part) < 0.005 else 2)
+        for part in vector
+    )
+    return f"({', '.join(parts)})"
 
 
 class Trace:

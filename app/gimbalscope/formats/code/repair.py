@@ -110,6 +110,12 @@ def _first_frame_change(run: Run, again: Run) -> float:
     return min(moved / 4, 0.4)
 
 
+def _quoted(code: str) -> str:
+    """A string in the code has quotes of its own."""
+    is_string = len(code) > 1 and code[0] == code[-1] and code[0] in "'\"" and code.count(code[0]) == 2
+    return f"“{code[1:-1] if is_string else code}”"
+
+
 def _sentence(text: str, edit: Edit) -> str:
     start, end = edit.changes[0].start, edit.changes[-1].end
     old, new = text[start:end], edited(text, edit.changes)[start : end - len(text) or None]
@@ -117,7 +123,13 @@ def _sentence(text: str, edit: Edit) -> str:
     if len(lines) > 1 and edit.kind == "sequence":
         return f"Swap lines {lines[0]} and {lines[1]}: {edit.reason}."
     is_short = len(old + new) < 70 and "\n" not in old
-    what = f"add “{new.strip(', ')}”" if not old else f"“{old}” becomes “{new}”" if is_short else ""
+    what = (
+        f"add “{new.strip(', ')}”"
+        if not old
+        else f"{_quoted(old)} becomes {_quoted(new)}"
+        if is_short
+        else ""
+    )
     reason = edit.sentence
     where = f"Lines {lines[0]} to {lines[-1]}" if len(lines) > 1 else f"Line {lines[0]}"
     return f"In line {lines[0]}, {what}. {reason}" if what else f"{where}: {reason}"

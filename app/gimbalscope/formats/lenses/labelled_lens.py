@@ -27,6 +27,8 @@ _ARRAY = (
     r"\[(?:[^\[\]a-df-z]|\[[^\[\]a-df-z]*+\])*+\]"
     rf"|\((?:\s*+{NUMBER}[\s,]*+){{4,}}+\)|(?:{NUMBER}[ \t,]*+){{4,}}+(?![^\n])"
 )
+_UNDISTORTED = r"(?i)(?:new|optimal|rectified|undistorted)\D*$"
+_SAYS_INTRINSICS = r"(?i)camera_?intrinsic|intrinsic[ _]?(?:matrix|calibration)"
 _FREE_NUMBER = re.compile(rf"(?<![\w.]){NUMBER}(?=f?(?!\w))")
 
 
@@ -100,18 +102,29 @@ class _Text:
         return self._list(re.search(pattern, self.rest), _DISTORTION_COUNTS, "distortion")
 
     def shaped_k(self) -> list[float]:
-        """The first nine numbers in a row that are a K in pixels."""
+        """The first nine numbers in a row that are a K in pixels. That of an undistorted image comes last."""
         found = list(_FREE_NUMBER.finditer(self.rest))
-        values = [float(each[0]) for each in found]
+        values, candidates = [float(each[0]) for each in found], []
         for first in range(len(found) - 8):
             start, end = found[first].start(), found[first + 8].end()
-            if _has_shape_of_k(k := values[first : first + 9]) and not re.search(
-                "[a-dg-zA-DG-Z]{2}", self.rest[start:end]
-            ):
-                self.blank(start, end)
-                self._end_of_k = end
-                return k
-        return []
+            k = values[first : first + 9]
+            if _has_shape_of_k(k) and not re.search("[a-dg-zA-DG-Z]{2}", self.rest[start:end]):
+                is_undistorted = bool(re.search(_UNDISTORTED, self.rest[max(start - 50, 0) : start]))
+                candidates.append((is_undistorted, start, end, k))
+        if not candidates:
+            return []
+        _, start, self._end_of_k, k = min(candidates)
+        self.blank(start, self._end_of_k)
+        return k
+
+    def named_coefficients(self, *, fisheye: bool) -> list[float]:
+        """Such as k1=…; or else a list that is labelled as the distortion."""
+        named = [self.named(name) or 0.0 for name in (FISHEYE_NAMES if fisheye else STANDARD_NAMES[:12])]
+        if fisheye and (self.named("p1") or self.named("p2")):
+            raise Refused("lens", "A fisheye lens with p1 or p2 is not supported: cv::fisheye has k1 to k4.")
+        if not any(named):
+            return self.distortion() or (named if fisheye else [])
+        return named if any(named[8:]) else named[:8]
 
     def distortion_after_k(self) -> list[float]:
         """Without a name, as `print(mtx, dist)` gives it."""
@@ -129,19 +142,17 @@ def _by_names(text: _Text, *, fisheye: bool) -> tuple[list[float], list[float]] 
     if missing := [name for name, part in parts.items() if part is None]:
         raise Refused("lens", f"The text names some of fx, fy, cx and cy, but not {' or '.join(missing)}.")
     fx, fy, cx, cy = (part or 0.0 for part in parts.values())
-    distortion = [text.named(name) or 0.0 for name in (FISHEYE_NAMES if fisheye else STANDARD_NAMES[:12])]
-    if not any(distortion):
-        distortion = text.distortion() or distortion
-    if fisheye and (text.named("p1") or text.named("p2")):
-        raise Refused("lens", "A fisheye lens with p1 or p2 is not supported: cv::fisheye has k1 to k4.")
     k = [fx, text.named("skew") or 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
-    return k, distortion if any(distortion[8:]) else distortion[:8]
+    return k, text.named_coefficients(fisheye=fisheye)
 
 
-def _by_matrix(text: _Text) -> tuple[list[float], list[float]] | None:
-    if k := text.shaped_k():
-        return k, text.distortion() or text.distortion_after_k()
-    return (k, text.distortion()) if (k := text.labelled_k()) else None
+def _by_matrix(text: _Text, *, fisheye: bool) -> tuple[list[float], list[float]] | None:
+    if not (k := text.shaped_k()):
+        return (k, text.distortion()) if (k := text.labelled_k()) else None
+    distortion = text.distortion() or text.distortion_after_k()
+    if not distortion and re.search(rf"\bk1[\"']?\s*[:=]\s*{NUMBER}", text.rest):  # K1 is another camera's
+        distortion = text.named_coefficients(fisheye=fisheye)
+    return k, distortion
 
 
 def find_lens(whole: str) -> LabelledLens | None:
@@ -149,7 +160,15 @@ def find_lens(whole: str) -> LabelledLens | None:
     whole = whole[:LONGEST].replace("\N{MINUS SIGN}", "-")
     fisheye = is_fisheye(whole)
     # A lone fx beside K is not what was read, so each way starts from the whole text.
-    if not (found := _by_names(text := _Text(whole), fisheye=fisheye) or _by_matrix(text := _Text(whole))):
+    found = _by_names(text := _Text(whole), fisheye=fisheye) or _by_matrix(
+        text := _Text(whole), fisheye=fisheye
+    )
+    if not found:
+        is_plain = len(_FREE_NUMBER.findall(whole)) in (4, 9, 12, 13, 14, 16)
+        if re.search(_SAYS_INTRINSICS, whole) and not (is_plain or re.search("(?i)focal|fov", whole)):
+            raise Refused(
+                "lens", "No K was found in these intrinsics. Paste the 3×3 matrix, or fx, fy, cx and cy."
+            )
         return None
     k, distortion = found
     if other := re.search(_OTHER_MODELS, whole):

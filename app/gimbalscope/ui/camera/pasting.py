@@ -13,7 +13,13 @@ from gimbalscope.formats.display.numbers import bracketed, some_of
 from gimbalscope.formats.lenses.calibration.dialects import calibration_in
 from gimbalscope.formats.lenses.camera_matrices import MatrixReading, Slot
 from gimbalscope.formats.lenses.lens_reading import LensReading
-from gimbalscope.formats.lenses.lens_text import decode_lens, is_labelled, names_intrinsics, reads_as_lens
+from gimbalscope.formats.lenses.lens_text import (
+    decode_lens,
+    holds_intrinsics,
+    is_labelled,
+    names_intrinsics,
+    reads_as_lens,
+)
 from gimbalscope.formats.lenses.matrix_text import split_matrices
 from gimbalscope.formats.text.reader import read_numbers
 from gimbalscope.model import camera, camera_slots, got_pixel, lens
@@ -31,6 +37,12 @@ def _refuse(store: Store, refusal: Refused) -> bool:
     return False
 
 
+def _title(reading: LensReading) -> str:
+    if reading.kind == "pinhole":
+        return "A fisheye lens" if reading.fisheye else "A pinhole lens"
+    return reading.depths.capitalize() or reading.form
+
+
 def _take_lens(
     store: Store, readings: list[LensReading], chosen: LensReading, as_pose: Choice | None, gesture: object
 ) -> bool:
@@ -41,7 +53,7 @@ def _take_lens(
     facts = "".join(f"\n{name}: {value}" for name, value in chosen.facts())
     choices = [
         Choice(
-            other.depths.capitalize() or other.form,
+            _title(other),
             partial(_take_lens, store, readings, other, as_pose, gesture),
         )
         for other in readings
@@ -52,6 +64,8 @@ def _take_lens(
     text = f"Read as {chosen.form}.{facts}"
     if taken:
         text += "".join(f"\n{note}" for note in lens.pasting_notes(before, store.document, chosen))
+    if taken and chosen.kind == "pinhole" and chosen.size and not chosen.size_is_stated:
+        text += "\nThe text gives no image size, so the angles are for {:g} × {:g}.".format(*chosen.size)
     if not taken and store.notice:
         text = f"The lens was not applied. {store.notice.text}\n{text}"
     store.notify(
@@ -113,6 +127,8 @@ def take_matrix(store: Store, pasted: PastedMatrix, gesture: object = None) -> b
 
 
 def paste_into(store: Store, slot: Slot, text: str) -> bool:
+    if slot == "projection" and holds_intrinsics(text):  # whose numbers may happen to be 12 or 16
+        return paste(store, text)
     try:
         return take_matrix(store, camera_slots.for_slot(store.document, text, slot))
     except Refused as refusal:

@@ -196,21 +196,27 @@ class RepairPanel(QWidget):
             each.setAccessibleName(f"{each.text()} repair {number}")
         return self._card(repair, self._trace.run.request.text, apply, copy)
 
+    def _thumbnail(self, trace: Trace) -> QLabel | None:
+        """None if there is nothing to draw, as for code that ends in a number."""
+        store, result = self._store, trace.result(trace.last)
+        moment = Moment(trace, trace.last, result, wanted=self.wanted, nose=store.document.code.nose)
+        figure = outcome_figure(Canvas(84, 66, store.palette, HOME, model=shown_model(store)), moment)
+        if not (figure.solids or figure.crowds or figure.fills or figure.strokes or figure.overlay):
+            return None
+        picture = QLabel()
+        picture.setPixmap(QPixmap.fromImage(pictures.render(figure)))
+        return picture
+
     def _card(self, repair: Repair, old_text: str, *buttons: QWidget, tone: str = "") -> QWidget:
-        store, trace, picture = self._store, Trace(repair.run), QLabel()
-        moment = Moment(
-            trace, trace.last, trace.result(trace.last), wanted=self.wanted, nose=store.document.code.nose
-        )
-        canvas = Canvas(84, 66, store.palette, HOME, model=shown_model(store))
-        picture.setPixmap(QPixmap.fromImage(pictures.render(outcome_figure(canvas, moment))))
         heading = row(Text(repair.message, "warning" if repair.is_constant else "", wrap=True), spacing=4)
         heading.setStretch(0, 1)
         for each in buttons:
             heading.addWidget(each, alignment=Qt.AlignmentFlag.AlignTop)
-        words = column(heading, DiffLabel(old_text, repair.code, store.palette), None)
+        words = column(heading, DiffLabel(old_text, repair.code, self._store.palette), None)
         layout = row(words, spacing=8, margins=(6, 6, 6, 6))
-        layout.insertWidget(0, picture, alignment=Qt.AlignmentFlag.AlignTop)
-        layout.setStretch(1, 1)
+        layout.setStretch(0, 1)
+        if picture := self._thumbnail(Trace(repair.run)):
+            layout.insertWidget(0, picture, alignment=Qt.AlignmentFlag.AlignTop)
         return LineCard(layout, partial(self.line_chosen.emit, _first_line(old_text, repair)), tone)
 
     def _apply(self, repair: Repair) -> None:
