@@ -45,7 +45,6 @@ class Renderer:
 
     def __init__(self) -> None:
         self._solid = programs.program("solid", "clip_from_model", "light_from_normal", "tint", "planes")
-        self._crowd = programs.program("crowd", *_CROWD_UNIFORMS)
         self._stroke, self._fill = programs.program("stroke", "target"), programs.program("fill")
         self._stream = gl.new_name(GL.glGenBuffers)
         quads = (4 * np.arange(_QUADS_PER_DRAW)[:, None] + (0, 1, 2, 2, 1, 3)).astype(np.uint32)
@@ -140,7 +139,7 @@ class Renderer:
             program = (
                 programs.program("crowd", *_CROWD_UNIFORMS, "distortion", flag="LENS")
                 if crowd.distortion
-                else self._crowd
+                else programs.program("crowd", *_CROWD_UNIFORMS)
             )
             uniforms = program.uniforms
             GL.glUseProgram(program.id)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gimbalscope.core import Refused
 from gimbalscope.core.findings import OUT_OF_MEMORY
@@ -29,10 +29,11 @@ class Jobs(QObject):
         if job is not None and not self.busy:
             self.busy = True
             self._thread = threading.Thread(target=self._work, args=(job,), daemon=True)
-            self._thread.start()
+            # After the window has painted, since the two would take turns at Python's one lock.
+            QTimer.singleShot(1, self, self._thread.start)
 
     def wait(self, seconds: float) -> None:
-        if self._thread:
+        if self._thread and self._thread.is_alive():
             self._thread.join(seconds)
 
     def _work(self, job: Callable[[], object]) -> None:

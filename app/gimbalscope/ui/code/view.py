@@ -48,7 +48,10 @@ class CodeView:
     def _framed(self, orbit: Orbit) -> Orbit:
         trace = self._runner.trace
         self._fitted, self._size = framing(trace, orbit, self._wanted()) if trace else (HOME, 1.0)
-        self._viewer.home = framing(trace, self._viewer.home, self._wanted())[0] if trace else HOME
+        if trace is None or orbit is self._viewer.home:
+            self._viewer.home = self._fitted
+        else:
+            self._viewer.home = framing(trace, self._viewer.home, self._wanted())[0]
         return self._fitted
 
     def _ghost(self, trace: Trace) -> Shown | None:

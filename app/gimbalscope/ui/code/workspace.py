@@ -126,9 +126,10 @@ class CodeWorkspace(Workspace):
             self.stepper.clock.pause()
         else:
             self._watch_selection()
+        if is_first and self.runner.trace:
+            self._view.frame_anew()
         self._show_run()
         if is_first and (trace := self.runner.trace):
-            self._view.frame_anew()
             self._code_side.fit_anew()
             if not self.editor.textCursor().position():  # a class starts with fields; the action is below
                 self.editor.scroll_to(trace.telling_line)

@@ -59,6 +59,7 @@ class WorkingCard(QWidget):
 class TwoPanesView(RotationView):
     """It needs the whole width, so the workspace closes its right panel until `more_wanted`."""
 
+    is_wide = True
     more_wanted = Signal()
 
     def assemble(

@@ -8,6 +8,8 @@ from gimbalscope.ui.store import Store
 class RotationView(QWidget):
     """One of the tabs in the middle. Its viewports read `forms` when they draw."""
 
+    is_wide = False  # it takes the right panel's room too, and has the signal `more_wanted`
+
     def __init__(self, store: Store, forms: Forms) -> None:
         super().__init__()
         self.store, self.forms = store, forms

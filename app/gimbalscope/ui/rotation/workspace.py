@@ -1,5 +1,6 @@
 import random
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -8,17 +9,11 @@ from gimbalscope.formats.text.values import Given
 from gimbalscope.model import rotation
 from gimbalscope.model.document import Document
 from gimbalscope.model.forms import Forms
-from gimbalscope.ui.rotation.double_cover_view import DoubleCoverView
+from gimbalscope.ui.late_loading import load
 from gimbalscope.ui.rotation.engines_panel import EnginesPanel
-from gimbalscope.ui.rotation.full_working import FullWorking
-from gimbalscope.ui.rotation.gimbal_view import GimbalView
 from gimbalscope.ui.rotation.lock_panel import LockPanel
 from gimbalscope.ui.rotation.placement import PlacementEditor
-from gimbalscope.ui.rotation.side_by_side_view import SideBySideView
-from gimbalscope.ui.rotation.steps_view import StepsView
 from gimbalscope.ui.rotation.swing_twist_panel import SwingTwistPanel
-from gimbalscope.ui.rotation.two_panes import TwoPanesView
-from gimbalscope.ui.rotation.two_ways_view import TwoWaysView
 from gimbalscope.ui.rotation.vector_editor import VectorEditor
 from gimbalscope.ui.rotation.view import RotationView
 from gimbalscope.ui.store import Edit, Store
@@ -35,12 +30,16 @@ from gimbalscope.ui.widgets.rotation_editors import (
 )
 from gimbalscope.ui.widgets.workspace import Workspace
 
-_VIEWS: dict[str, tuple[str, type[RotationView]]] = {
-    "gimbal": ("Gimbal", GimbalView),
-    "steps": ("Step by step", StepsView),
-    "two-ways": ("Matrix vs quaternion", TwoWaysView),
-    "double-cover": ("q and −q", DoubleCoverView),
-    "side-by-side": ("Side by side", SideBySideView),
+if TYPE_CHECKING:
+    from gimbalscope.ui.rotation.full_working import FullWorking
+
+# Each one's title, and the module and class that are loaded when it is first shown.
+_VIEWS = {
+    "gimbal": ("Gimbal", "gimbal_view", "GimbalView"),
+    "steps": ("Step by step", "steps_view", "StepsView"),
+    "two-ways": ("Matrix vs quaternion", "two_ways_view", "TwoWaysView"),
+    "double-cover": ("q and −q", "double_cover_view", "DoubleCoverView"),
+    "side-by-side": ("Side by side", "side_by_side_view", "SideBySideView"),
 }
 
 
@@ -73,7 +72,7 @@ class RotationWorkspace(Workspace):
             *(button(title, partial(self._edit_as_shown, title, edit), tip) for title, tip, edit in commands)
         )
 
-        self.tabs = Segments({key: title for key, (title, _) in _VIEWS.items()})
+        self.tabs = Segments({key: title for key, (title, *_) in _VIEWS.items()})
         self.tabs.chosen.connect(self.show_view)
         self.views: dict[str, RotationView] = {}
         self._stack = QStackedWidget()
@@ -135,18 +134,19 @@ class RotationWorkspace(Workspace):
         self.tabs.show_key(view)
         self._stack.setCurrentWidget(self.views[view])
         self._vector.setVisible(view == "two-ways")
-        self._set_wide(isinstance(self.views[view], TwoPanesView))
+        self._set_wide(self.views[view].is_wide)
         self.refresh()
 
     def _add_view(self, key: str) -> None:
-        view = self.views[key] = _VIEWS[key][1](self.store, self.forms)
+        _, module, name = _VIEWS[key]
+        view = self.views[key] = load(f"rotation.{module}", name)(self.store, self.forms)
         self._stack.addWidget(view)
         self.adopt_viewports(view)
-        if isinstance(view, TwoPanesView):
+        if view.is_wide:
             view.more_wanted.connect(lambda: self.right.setHidden(not self.right.isHidden()))
             if self._working is None:
-                self._working = FullWorking(self.store, self.forms)
-                self._working_holder.addWidget(self._working)
+                self._working = working = load("rotation.full_working", "FullWorking")(self.store, self.forms)
+                self._working_holder.addWidget(working)
 
     def _set_wide(self, is_wide: bool) -> None:
         """Two panes take the right panel's room too, unless it has trouble to report."""

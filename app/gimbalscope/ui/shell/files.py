@@ -33,8 +33,6 @@ from gimbalscope.model.sections.given import Link
 from gimbalscope.model.sections.scene import ModelLink
 from gimbalscope.model.validation import MOST_TRACKS, validate
 from gimbalscope.ui.assets import Purpose
-from gimbalscope.ui.linked_tracks import open_to_compare, open_track
-from gimbalscope.ui.shell.recordings import open_recording, open_tf_tree
 from gimbalscope.ui.shell.recovery import Places, Recovery, change_on_disk, source_of
 from gimbalscope.ui.shell.settings import Settings
 from gimbalscope.ui.store import Choice, Notice, Source, Store, not_opened
@@ -92,6 +90,9 @@ class Files:
 
     def open_all(self, paths: list[Path]) -> bool:
         """Tracks come last, so that they join the document or the model that came with them."""
+        from gimbalscope.ui.linked_tracks import open_to_compare, open_track  # too slow for start-up
+        from gimbalscope.ui.shell.recordings import open_recording, open_tf_tree
+
         kinds, refusals, recordings = {}, [], list[Path]()
         if skipped := paths[_MOST_AT_ONCE:]:
             refusals.append(

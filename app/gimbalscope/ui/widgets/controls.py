@@ -3,8 +3,17 @@
 import html
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QEnterEvent,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
@@ -123,11 +132,14 @@ class Chooser(QComboBox):
         room = self.width() - _CHOOSER_PADDING
         return self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room)
 
-    def event(self, event: QEvent, /) -> bool:
+    def enterEvent(self, event: QEnterEvent, /) -> None:
+        self.installEventFilter(self)  # not sooner: it is slow to pass every event through Python
+
+    def eventFilter(self, _: QObject, event: QEvent, /) -> bool:
         if isinstance(event, QHelpEvent) and self.shown_text != self.currentText():
             QToolTip.showText(event.globalPos(), f"<qt>{html.escape(self.currentText())}</qt>", self)
             return True
-        return super().event(event)
+        return False
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
         self.initStyleOption(option := QStyleOptionComboBox())

@@ -164,6 +164,7 @@ class NumberField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent, /) -> None:
         super().focusInEvent(event)
+        self.installEventFilter(self)
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
         if self._before_typing is None:
@@ -171,6 +172,7 @@ class NumberField(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent, /) -> None:
         super().focusOutEvent(event)
+        self.removeEventFilter(self)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             self._finish()
@@ -180,15 +182,16 @@ class NumberField(QLineEdit):
         if self._before_typing is None:
             self._display()
 
-    def event(self, event: QEvent, /) -> bool:
+    def eventFilter(self, _: QObject, event: QEvent, /) -> bool:
+        """Only while it has the focus: a panel is slow to build if all its events pass through Python."""
         if (
             event.type() == QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)
             and self._is_for_window(event)
         ):
             event.ignore()
-            return False
-        return super().event(event)
+            return True
+        return False
 
     def _is_for_window(self, event: QKeyEvent) -> bool:
         """Whether the window should handle the key: undo, redo, or a paste that this field cannot take."""

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from gimbalscope.core import Pose, Refused
 from gimbalscope.core.engines.axis_change import Role
-from gimbalscope.model.sending import DESTINATIONS
 from gimbalscope.ui.linked_models import link_findings
 from gimbalscope.ui.store import Notice, Store
 from gimbalscope.ui.widgets import pictures
@@ -139,6 +138,8 @@ class Workspace(QSplitter):
             settle_layouts()
 
     def _show_menu(self, view: View, at: QPoint) -> None:
+        from gimbalscope.model.sending import DESTINATIONS  # too slow for start-up
+
         if self.store.dragging:
             return
         menu = QMenu(self)
@@ -162,6 +163,8 @@ class Workspace(QSplitter):
         menu.popup(view.widget.mapToGlobal(at))
 
     def send(self, index: int) -> None:
+        from gimbalscope.model.sending import DESTINATIONS  # too slow for start-up
+
         destination, name = DESTINATIONS[index], self.pose_name
         if self.store.edit_or_tell(
             f"Send to {destination.title}", lambda d: destination.receive(d, self.pose())
