@@ -151,11 +151,14 @@ def peer_time(window, size):
     window.store.end_drag()
     peer.hide()
     ours.show()
+    window.hide()
     return seconds
 
 
 def own_time(window, size, document, place, key):
     window.files.adopt("Open", Contents(place=place, document=document))
+    if place.view == "two-ways":
+        window.workspace.views["two-ways"].clock.scrub(3)  # the step that draws the most
     alone(window, size)
     while window.store.assets.tasks or window.workspace.busy:
         QApplication.processEvents()
@@ -205,7 +208,8 @@ def run():
         "Labs: a point among spheres": (plain, Place("labs", "occlusion"), "spot"),
     }
     drags = {name: drag for name, drag in drags.items() if os.environ.get("GIMBALSCOPE_DRAGS", "") in name}
-    empty, window = Empty(), MainWindow()
+    # The peer has a window of its own, since Qt composes any that has held a QOpenGLWidget with OpenGL.
+    empty, window, peers_window = Empty(), MainWindow(), MainWindow()
     for size in SIZES:
         times = {name: [] for name in (_PEER, *drags)}
         for name in list(times) * ROUNDS:
@@ -215,7 +219,10 @@ def run():
             floor = frame_times(empty, lambda _: empty.update())
             empty.hide()
             times[name].append(
-                (peer_time(window, size) if name == _PEER else own_time(window, size, *drags[name]), floor)
+                (
+                    peer_time(peers_window, size) if name == _PEER else own_time(window, size, *drags[name]),
+                    floor,
+                )
             )
         print(
             f"{size[0]}×{size[1]}; an empty frame takes "

@@ -102,7 +102,7 @@ class ProductCard(WorkingCard):
             aside = " It also brings back the part that q moved off the circle, into w."
         else:
             sentence = f"Multiply by q: v turns halfway, by θ/2 = {half}."
-            aside = " It leaves its circle, because part of it moves into w."
+            aside = " Some of v moves into w, so the arrow shortens."
         self.sentence.setText(sentence + (aside if abs(working.halfway.w) > 5e-5 else ""))
         first = (working.q, Quaternion(0.0, *working.vector), working.halfway)
         second = (working.halfway, working.q.conjugate(), Quaternion(0.0, *working.by_quaternion))

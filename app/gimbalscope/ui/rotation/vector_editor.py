@@ -15,5 +15,5 @@ class VectorEditor(QWidget):
         self.group = vector_fields(
             store, "Vector", lambda v: store.edit("Edit vector", lambda d: rotation.set_vector(d, vec3(v)))
         )
-        note = Text("or drag its tip", "muted", size=11)
+        note = Text("drawn from step 2 on", "muted", size=11)
         self.setLayout(column(section("Vector v", row(*self.group.fields), beside=(note,))))
