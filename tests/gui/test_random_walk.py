@@ -34,7 +34,7 @@ STEPS = int(os.environ.get("GIMBALSCOPE_WALK_STEPS", "120"))
 TYPED = ["0", "1", "-1", "90", "0.5", "370", "1e-9", "1e14", "1e300", "pi/2", "-", "oops", "179.9999", "2000"]
 FUNCTIONS = ["1/x", "0", "1", "-x", "exp(x)", "x^99", "1e-200*x", "sin(1e5*x)", "log(x)", "(", "1e50*x^2"]
 PASTES = [case["text"] for case in recorded("pastes.json")["cases"]] + [
-    "1 card",
+    "1 2",
     "0 0 0 0",
     "1 0 0 0 1 0 0 0 -1",
     "0 90 0",
@@ -165,7 +165,7 @@ def labels_in_views(user):
             yield from (label.text for label in source().labels)
 
 
-@pytest.mark.parametrize("seed", os.environ.get("GIMBALSCOPE_WALK_SEEDS", "1 2").split())
+@pytest.mark.parametrize("seed", os.environ.get("GIMBALSCOPE_WALK_SEEDS", "1 card-idle").split())
 def test_nothing_breaks_and_nothing_is_lost(nothing_outside, open_window, qtbot, tmp_path, monkeypatch, seed):
     if seed.startswith("card"):  # the views reach the window as they do with a graphics card
         monkeypatch.setattr(offscreen(), "is_software", False)
