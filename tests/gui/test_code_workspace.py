@@ -509,3 +509,41 @@ def test_code_that_ends_in_a_number_has_plain_repair_cards_and_small_parts_in_it
     coder.wait()
     assert "“xyz” becomes “ZYX”" in coder.words()
     assert all(each.pixmap().isNull() for each in coder.find("Apply repair 1").parent().findChildren(QLabel))
+
+
+@pytest.mark.parametrize("convention", ["math", "ros", "unity", "unreal"])
+@pytest.mark.parametrize("workspace", ["camera", "code"])
+def test_what_a_glm_camera_looks_at_lands_in_the_middle(user, qtbot, convention, workspace):
+    user.window.set_convention(convention)
+    user.window.open_workspace(workspace)
+    user.paste(
+        "glm::mat4 view = glm::lookAt(glm::vec3(4, 3, 6), glm::vec3(0.5f, 1.0f, 0.0f), glm::vec3(0, 1, 0));\n"
+        "glm::mat4 proj = glm::perspective(glm::radians(50.0f), 1600.0f / 900.0f, 0.1f, 200.0f);"
+    )
+    if workspace == "code":
+        qtbot.waitUntil(lambda: user.workspace.runner.trace is not None, timeout=20_000)
+        user.workspace.send([each.title for each in DESTINATIONS].index("Camera"))
+    result = project((0.5, 1, 0), user.workspace.scene.camera)
+    assert (result.visible, result.screen) == (True, pytest.approx((800, 450)))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "cam.fieldOfView = 45f;\ncam.transform.position = new Vector3(1f, 2f, -8f);\n"
+        "Vector3 s = cam.WorldToScreenPoint(new Vector3(2f, 1f, -1f));",
+        "const camera = new THREE.PerspectiveCamera(40, 1280 / 720, 0.5, 80);\n"
+        "camera.position.set(-3, 2, 7);\n"
+        "const p = new THREE.Vector3(2, 1, -1);\np.project(camera);",
+    ],
+)
+def test_the_point_that_code_projects_becomes_the_probe(user, code):
+    user.window.open_workspace("camera")
+    user.paste(code)
+    assert (user.workspace.name, user.store.document.camera.probe.xyz) == ("camera", (2, 1, -1))
+    assert "Not visible" not in user.words() and "is not given" not in user.words()
+
+
+def test_a_stand_in_for_a_calls_result_is_marked(coder):
+    coder.bring("Vector3 s = Camera.main.WorldToScreenPoint(transform.position);\nVector3 t = s * 2f;")
+    assert ["assumed" in coder.workspace.editor.values[line].text for line in (1, 2)] == [True, False]

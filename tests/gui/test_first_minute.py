@@ -115,6 +115,15 @@ def test_a_pasted_scene_is_named_and_can_be_saved_and_opened(user, tmp_path, mon
     assert {"Player", "Arm"} <= {each.name for each in user.store.document.scene.nodes}
 
 
+def test_a_whole_urdf_is_not_taken_for_its_one_rotation(user):
+    before = user.store.document
+    user.paste(
+        '<robot name="r"><link name="a"/><link name="b"/><joint name="j" type="fixed"><parent link="a"/>'
+        '<child link="b"/><origin xyz="0 0 0.4" rpy="0 0.5 1.0"/></joint></robot>'
+    )
+    assert ("This is a robot description" in user.words(), user.store.document) == (True, before)
+
+
 def test_a_caption_says_that_its_numbers_are_from_before_an_edit(user):
     user.window.files.open_example_named("second-solution")
     assert "before your edits" not in user.words()

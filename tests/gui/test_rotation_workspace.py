@@ -385,3 +385,11 @@ def test_a_side_panel_cannot_be_dragged_over_the_view(user):
     before = user.workspace.sizes()
     user.drag(user.workspace, (before[0], 200), (600, 200), (1100, 200))
     assert before[1] > user.workspace.sizes()[1] >= 240
+
+
+def test_tab_goes_from_one_angle_to_the_next(user):
+    user.type("Euler yaw", "41", Qt.Key_Tab)
+    for text, finish in (("52", Qt.Key_Tab), ("63", Qt.Key_Return)):
+        QTest.keyClicks(user.window.focusWidget(), text)
+        user.key(finish)
+    assert numbers(user, "Euler", ("yaw", "pitch", "roll")) == [41, 52, 63]

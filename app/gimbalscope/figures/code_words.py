@@ -50,6 +50,8 @@ def caption_lines(
         lines.append(("the same as on the frame before; from the start, it", palette.accent))
     if change_words:
         lines.append((change_words, palette.accent))
+    if change.is_assumed:
+        lines.append(("assumed, not computed: set it under Inputs", palette.warning))
     if change.unsure:
         lines.append(("unsure: it depends on code that could not be evaluated", palette.warning))
     is_asked = moment.wanted and moment.wanted is not trace.run.outcome  # not an untouched ghost

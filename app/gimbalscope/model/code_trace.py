@@ -44,6 +44,7 @@ class Change(NamedTuple):
     before: Shown | None = None
     body: str | None = None  # the object that its statement changed
     unsure: bool = False
+    is_assumed: bool = False  # the value is a stand-in for what only the running program knows
     repeats: bool = False  # the frame before gave the same, so `before` is that of its first frame
 
 
@@ -304,7 +305,14 @@ class Trace:
         run = self.run
         before = run.show(step.before) if step.before else None
         body = step.body.name if step.body else None
-        return Change(run.world.source(step.node), run.show(step.value), before, body, step.unsure)
+        after = run.show(step.value)
+        is_assumed = any(
+            each.assumed
+            and step.node.start <= each.node.start < step.node.end
+            and run.show(each.value) == after
+            for each in run.world.inputs.values()
+        )
+        return Change(run.world.source(step.node), after, before, body, step.unsure, is_assumed)
 
     def change_at(self, frame: int, place: Place) -> Change | None:
         index = self.index_of(frame, place)

@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gimbalscope.core import Refused
+from gimbalscope.core.vectors import Vec3, vec3
 from gimbalscope.formats.code.evaluate import Run, follow
 from gimbalscope.formats.code.tree import Node
 
@@ -29,6 +31,9 @@ _OTHER_FIELDS = (
     r"|shift[xy]|projection(?:matrix)?"
 )
 _OTHER_CALLS = r"\w*(?:ortho(?!norm|gonal$)|frustum|perspective)\w*|set(?:orthogonal|viewoffset|focallength)"
+_PROJECTS = (
+    r"project|worldto(?:screen|viewport)(?:point)?|unprojectposition|projectworld(?:location)?toscreen"
+)
 _IN_DEGREES = ("three.js", "Unity", "Godot", "Unreal")
 _DEFAULTS = {
     "three.js": {"fov": 50.0, "near": 0.1, "far": 2000.0},
@@ -160,3 +165,35 @@ def lens_in(run: Run, camera: str = "") -> CodeLens | None:
     if size and aspect and not math.isclose(aspect, size[0] / size[1], rel_tol=1e-5):  # whole numbers divided
         size = None
     return CodeLens(fov, is_horizontal, aspect, near, far, size, unused)
+
+
+def names_a_projection(source: str) -> bool:
+    return bool(re.search(rf"\b(?:{_PROJECTS})\(", _folded(source)))
+
+
+def _projections(node: Node) -> Iterator[Node]:
+    if node.kind == "call" and re.fullmatch(_PROJECTS, _folded(node.parts[0].word)):
+        yield node
+    for part in node.parts:
+        yield from _projections(part)
+
+
+def projected_point(run: Run) -> Vec3 | None:
+    """The point whose pixel the code last asks its engine for, unless that point was only assumed."""
+    if not (calls := [*_projections(run.tree)]):
+        return None
+    callee, *given = calls[-1].parts
+    if run.engine.name == "three.js" and callee.kind == "member":  # point.project(camera)
+        given = [callee.parts[0]]
+    elif _folded(callee.word) == "project" and len(given) < 4:  # one vector onto another
+        return None
+    line = run.line(calls[-1])
+    is_unsure = any(step.unsure for step in run.steps() if run.line(step.node) == line)
+    for node in given[:2]:
+        with suppress(Refused):
+            again = follow(run.request, run.engine, (run.tree, run.interpreter.grammar), watch=node)
+            assumed = [again.show(each.value).vector for each in again.world.inputs.values() if each.assumed]
+            for value in [*again.interpreter.watched.values()][-1:]:
+                if (vector := again.show(value).vector) and len(vector) == 3:
+                    return None if vector in assumed or is_unsure else vec3(vector)
+    return None

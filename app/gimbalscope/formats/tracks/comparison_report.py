@@ -210,7 +210,7 @@ def alignment_facts(result: Comparison) -> list[tuple[str, str]]:
     if alignment.time_offset or "time-offset" in alignment.margins:
         rows.append(("Time offset", number(alignment.time_offset, "time-offset", "\u00a0s")))
     if align != "none":
-        rows.append(("To move", "the estimate onto the reference:"))
+        rows.append(("Direction", "from the estimate to the reference"))
     if alignment.scale != 1:
         rows.append(("Scale", number(alignment.scale, "scale", "")))
     if align != "none":

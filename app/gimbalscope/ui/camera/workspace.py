@@ -1,6 +1,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -60,6 +61,7 @@ class CameraWorkspace(Workspace):
         self._source: Source | None = None
         self._misses: list[screen.Miss] = []
         self._framed: object = ()
+        self._eye: object = None
         self.viewer = Viewer(figures.WORLD_HOME, lambda orbit: orbit.framing(figures.landmarks(self.scene)))
         self.world_view = Viewport(
             store, "World", self.viewer, lambda c: figures.world_figure(c, self.scene), self._start_drag
@@ -213,6 +215,11 @@ class CameraWorkspace(Workspace):
             f"Move the {grab.key}", lambda d: move(d, rounded_for_drag(grab, dragged_point(grab, pointer)))
         )
 
+    def _is_eye_out_of_view(self) -> bool:
+        view, scene = self.world_view, self.scene
+        at = view.canvas().sketch().within(scene.stage_from_world).pixel(scene.camera.position)
+        return at is None or not (0 < at[0] < view.width() and 0 < at[1] < view.height())
+
     def refresh(self) -> None:
         store = self.store
         self.timeline.refresh()
@@ -220,6 +227,9 @@ class CameraWorkspace(Workspace):
         converting, journey = self.results.key == "conversions", camera.follow_probe(document)
         spot = (document.camera.pixel or (0.5, 0.5)) if converting else None
         scene = self.scene = figures.camera_scene(camera.set_image_spot(document, spot), journey, props)
+        eye = (
+            props.on_stage(np.array([scene.camera.position])).round(6).tolist()
+        )  # the same in every convention
         if self._source is not store.source or (self._awaited and not store.assets.tasks):
             self._source, self._awaited = store.source, bool(store.assets.tasks)
             self._opened_with_distortion = bool(scene.camera.bending_lens)
@@ -230,6 +240,9 @@ class CameraWorkspace(Workspace):
         elif self._framed != document.camera.matrices:
             self._framed = document.camera.matrices
             self.viewer.set_orbit(figures.home_for(scene))
+        elif eye != self._eye and not (store.dragging or store.playhead) and self._is_eye_out_of_view():
+            self.viewer.set_orbit(figures.home_for(scene))
+        self._eye = eye
         self.probe.show_journey(document, journey)
         self.chooser.show_node(
             tuple(node for node in props.placed.nodes if node.lens), camera.camera_node(document)

@@ -23,7 +23,11 @@ def line_values(trace: Trace, text: str, frame: int, place: Place | None) -> dic
     if place and place.line in changes and (step := trace.change_at(frame, place)):
         changes[place.line] = step
     return {
-        lines[line]: Value(trace.brief(each), _in_full(each.after, trace.convention), each.unsure)
+        lines[line]: Value(
+            f"{trace.brief(each)}{' assumed' if each.is_assumed else ''}",
+            _in_full(each.after, trace.convention),
+            each.unsure,
+        )
         for line, each in changes.items()
         if line in lines
     }

@@ -30,7 +30,7 @@ from gimbalscope.model.importing import import_scene, with_other_work
 from gimbalscope.model.links import load_model, missing_files, relink
 from gimbalscope.model.own_convention import FILE_AXES
 from gimbalscope.model.sections.given import Link
-from gimbalscope.model.sections.scene import ModelLink
+from gimbalscope.model.sections.scene import ModelLink, Scene
 from gimbalscope.model.validation import MOST_TRACKS, validate
 from gimbalscope.ui.assets import Purpose
 from gimbalscope.ui.shell.recovery import Places, Recovery, change_on_disk, source_of
@@ -207,7 +207,10 @@ class Files:
         name, store = shown_name(Path(link.path)), self._store
         document = self._titled(import_scene(self.in_own_engine(), asset, link), name)
         validate(document)
-        place = self._places.place
+        place, before = self._places.place, store.document
+        is_built_by_hand = (
+            before.scene != Scene() and not before.scene.asset and place_on_path(before) is None
+        )
         self.adopt(
             "Open",
             file.Contents(
@@ -222,6 +225,8 @@ class Files:
             asset.axes_reason
             or f"It states no axes or unit, so its numbers are taken as {document.shown.name}'s."
         )
+        if is_built_by_hand:
+            text += " It replaces your scene and its camera; Ctrl+Z brings them back."
         use = Choice("Use it in place of the aircraft", partial(self._use_model, link, asset))
         store.notify(
             Notice(text, findings=asset.findings, choices=(use,) if asset.bounds is not None else ())
@@ -245,7 +250,7 @@ class Files:
 
         store.assets.start(f"Reading {name}", lambda _: read_calibration(path), done, Purpose.OPENING)
 
-    def offer_to_save_and_open(self, text: str, found: Format) -> None:
+    def offer_to_save_and_open(self, text: str, found: Format, read_one_value: Callable[[], object]) -> None:
         """For a scene that was pasted. A document only links to its scene, so it needs a place on disk."""
 
         def save_and_open() -> None:
@@ -260,7 +265,16 @@ class Files:
                     self._store.notify(Notice(str(refusal), "error"))
 
         message = f"Nothing was pasted. This is {found.title}: drop its file on the window instead."
-        self._store.notify(Notice(message, "error", choices=(Choice("Save and open it…", save_and_open),)))
+        self._store.notify(
+            Notice(
+                message,
+                "error",
+                choices=(
+                    Choice("Save and open it…", save_and_open),
+                    Choice("Read one value from it", read_one_value),
+                ),
+            )
+        )
 
     def export_cameras_with_dialog(self) -> None:
         suggestion = (self._store.source.path or Path("cameras")).with_suffix(".gltf")

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QGraphicsView,
+    QLineEdit,
+    QSlider,
     QWidget,
 )
 
@@ -41,5 +43,11 @@ def move_focus(root: QWidget, focus: QWidget | None, *, forward: bool) -> bool:
     if here is None:
         return False
     reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
-    stops[(here + (1 if forward else -1)) % len(stops)].setFocus(reason)
+    step = 1 if forward else -1
+    nearest, beyond = (stops[(here + count * step) % len(stops)] for count in (1, 2))
+    # Someone who types one number after another does not expect the sliders between them.
+    is_typing = (
+        isinstance(focus, QLineEdit) and isinstance(nearest, QSlider) and isinstance(beyond, QLineEdit)
+    )
+    (beyond if is_typing else nearest).setFocus(reason)
     return True

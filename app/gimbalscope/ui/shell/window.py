@@ -277,14 +277,15 @@ class MainWindow(QMainWindow):
 
     def paste(self, text: str) -> bool:
         """A calibration goes to Camera, a console to Tracks, a program to Code; the rest stays in view."""
-        from gimbalscope.formats.code.recognise import is_program  # too slow for start-up
+        from gimbalscope.formats.code.recognise import is_program, may_set_a_lens  # too slow for start-up
 
         self.leave_welcome()
         if not pasted_dialect(text) and (scene := scene_format_of(text)):
-            # A scene's file may hold just one pose, which is then read like any other.
-            if not (taken := self.workspace.paste(text)):
-                self.files.offer_to_save_and_open(text, scene)
-            return taken
+            # One Transform, cut from a Unity scene, is a pose like any other.
+            if scene.axes == "unity" and self.workspace.paste(text):
+                return True
+            self.files.offer_to_save_and_open(text, scene, lambda: self.workspace.paste(text))
+            return False
         series = ""
         if text.count("\n") >= 2:
             from gimbalscope.formats.text.console.recognise import kind_of_series
@@ -293,7 +294,8 @@ class MainWindow(QMainWindow):
         if pasted_dialect(text):
             self.open_workspace("camera")
         elif series != "console" and is_program(text):
-            if self.workspace.name != "code":
+            is_for_camera = self.workspace.name == "camera" and may_set_a_lens(text)
+            if self.workspace.name != "code" and not is_for_camera:
                 self.open_workspace("code")
         elif series == "console" or (series and self.workspace.name != "explain"):  # Explain compares lists
             self.open_workspace("tracks")

@@ -1,15 +1,17 @@
 """Code that sets up a camera, whether it is pasted here or sent from Code."""
 
+import math
 from contextlib import suppress
 
 from msgspec.structs import replace
 
-from gimbalscope.core import AxisChange, Finding, Pose, Refused, Rotation
+from gimbalscope.core import Finding, Pose, Refused, Rotation
 from gimbalscope.figures.code_objects import Look
 from gimbalscope.formats.code import languages
 from gimbalscope.formats.code.evaluate import Request, evaluate
-from gimbalscope.formats.code.lens import lens_in
-from gimbalscope.model.code_camera import set_code_lens, taken_in_words
+from gimbalscope.formats.code.lens import CodeLens, lens_in, names_a_projection, projected_point
+from gimbalscope.model import camera
+from gimbalscope.model.code_camera import far_enough_for, set_code_lens, taken_in_words
 from gimbalscope.model.code_trace import Change, Trace
 from gimbalscope.model.document import Document
 from gimbalscope.model.sending import to_camera
@@ -40,13 +42,16 @@ def take_code(store: Store, label: str, trace: Trace, chosen: Change | None = No
     run, change = trace.run, chosen or _the_cameras(trace)
     pose = _camera_pose(trace, change)
     given = lens_in(run, run.name_of(change.body) if change and change.body else "")
-    is_pasted = label == "Paste"
+    point, is_pasted = projected_point(run), label == "Paste"
 
     def take(document: Document) -> Document:
-        if is_pasted and not run.engine.is_library:
-            document = replace(document, convention=run.engine.convention)
+        document = replace(document, convention=trace.convention.id)  # so that the code's numbers are shown
         if pose:
-            document = to_camera(document, AxisChange.between(trace.convention, document.shown).pose(pose))
+            document = to_camera(document, pose)
+        if point:
+            document = camera.set_probe(document, point)
+        if point and pose and (given is None or given.far is None):
+            document = far_enough_for(document, math.dist(point, pose.position or (0, 0, 0)))
         return set_code_lens(document, given, trace.convention) if given else document
 
     shown = store.document.shown
@@ -54,14 +59,16 @@ def take_code(store: Store, label: str, trace: Trace, chosen: Change | None = No
         return False
     if not is_pasted:
         store.workspace_requested.emit("camera", "")
-    if given:
-        text = taken_in_words(store.document, given, pose)
+    if given or point or store.document.shown != shown:
+        text = taken_in_words(store.document, given or CodeLens(), pose, point)
         if store.document.shown != shown:
-            text += f"\nThe convention is now {store.document.shown.name}, whose code it is."
+            text += f"\nThe convention is now {store.document.shown.name}, as in the code."
+        # The engine's own pixel is an input to the code, and it is what Camera goes on to work out.
+        inputs = [each for each in trace.inputs if not (point and names_a_projection(each.name))]
         findings = tuple(
             Finding(each.kind, f"Line {each.line}: {each.message}")
             for each in run.findings
-            if each.kind != "assumed" or any(one.assumed and one.value.number is None for one in trace.inputs)
+            if each.kind != "assumed" or any(one.assumed and one.value.number is None for one in inputs)
         )
         store.notify(Notice(text, findings=findings))
     return True

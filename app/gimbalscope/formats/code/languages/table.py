@@ -36,6 +36,7 @@ ENGINES = {
             r"UnityEngine|MonoBehaviour|\bMathf\.(?:Deg2Rad|Rad2Deg|PI|Clamp01)|Time\.(?:deltaTime|time|fixedDeltaTime)\b|[eE]ulerAngles\b(?!\()"
             r"|Quaternion\.(?:Euler|AngleAxis|LookRotation|FromToRotation|identity|RotateTowards)|Vector3\.(?:up|forward|right|zero|one|back|down|left|SignedAngle)\b"
             r"|\btransform\.(?:[A-Z][a-z]+[A-Z(]|local[A-Z]|forward\b(?!\())|Matrix4x4\.(?:TRS|Rotate)|\bquaternion\.(?:Euler|AxisAngle|Rotate)|Input\.GetKey"
+            r"|\.fieldOfView\b|(?:near|far)ClipPlane\b|\bWorldTo(?:Screen|Viewport)Point\b"
         ),
         hints=(
             r"\b(?:Quaternion|Vector3|float) \w+ ?[=;]|\dF?f\b.*new |new (?:Vector3|Quaternion)\([^)]*\df|"
