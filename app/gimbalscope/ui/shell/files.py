@@ -12,12 +12,7 @@ from gimbalscope.core import Refused
 from gimbalscope.figures.loaded import whole_mesh
 from gimbalscope.formats.display.numbers import counted, shortened, some_of
 from gimbalscope.formats.files import shown_name
-from gimbalscope.formats.importers import (
-    Format,
-    is_recording,
-    read_calibration,
-    what_it_yields,
-)
+from gimbalscope.formats.importers import Format, is_recording, read_calibration, what_it_yields
 from gimbalscope.formats.lenses.calibration.rig import Calibration
 from gimbalscope.formats.lenses.gltf_cameras import gltf_bytes
 from gimbalscope.formats.saving import write_atomically, write_together
@@ -54,9 +49,8 @@ class Files:
         """Undo brings the earlier document back; its unsaved changes are also set aside on disk."""
         if self.recovery:
             self.recovery.set_aside()
-        with QSignalBlocker(
-            self._store
-        ):  # going to its place shows it, so the workspace that is left need not
+        # Going to its place shows the document, so the workspace that is left need not.
+        with QSignalBlocker(self._store):
             self._store.replace(label, contents.document, source or Source(None, contents.document))
         self._places.go_to(contents.place)
         self._store.notice_changed.emit()
