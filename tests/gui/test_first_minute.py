@@ -3,12 +3,13 @@
 import math
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from gimbalscope.model import manual
+from gimbalscope.model import manual, rotation
 from gimbalscope.model.scene import place
 from gimbalscope.ui.shell.catalogue import WORKSPACES
 from gimbalscope.ui.widgets.workspace import Workspace
@@ -134,6 +135,7 @@ def test_a_caption_says_that_its_numbers_are_from_before_an_edit(user):
 def test_opening_a_model_keeps_the_other_workspaces_work(user):
     user.paste("transform.Rotate(90, 0, 0);\ntransform.Rotate(0, 20, 0);")
     user.drop(DATA / "faults/turret.log")
+    user.store.edit("Drag", lambda document: rotation.set_vector(document, tuple(np.ones(3))))
     before = user.store.document
     user.drop(DATA / "facing/lying.glb")
     after = user.store.document

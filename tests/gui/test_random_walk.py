@@ -127,8 +127,8 @@ def one_step(user, rng, files):
                 start,
                 *[(rng.uniform(-50, width - 2), rng.uniform(-15, view.height() + 15)) for _ in range(2)],
             )
-    elif action == "choose":
-        chooser = any_of(Chooser)
+    elif action == "choose" and (chooser := any_of(Chooser)).isEnabled():
+        assert chooser.count(), f"{chooser.accessibleName()} is shown with nothing to choose"
         chooser.activated.emit(rng.choice([i for i in range(chooser.count()) if chooser.itemText(i)]))
     elif action == "slide" and (slider := any_of(Slider)):
         user.click(slider, (rng.uniform(1, slider.width() - 2), 10))
@@ -170,9 +170,7 @@ def test_nothing_breaks_and_nothing_is_lost(nothing_outside, open_window, qtbot,
     if seed.startswith("card"):  # the views reach the window as they do with a graphics card
         monkeypatch.setattr(offscreen(), "is_software", False)
     user = open_window()
-    if seed.endswith(
-        "idle"
-    ):  # the other workspaces are built meanwhile, and frames come as they do for a user
+    if seed.endswith("idle"):  # workspaces are built meanwhile, and frames come as they do for a user
         monkeypatch.setattr(offscreen(), "is_watched", True)
         Preloader(user.window)
     rng, first, path = random.Random(seed), user.store.document, tmp_path / "walk.gimbal"

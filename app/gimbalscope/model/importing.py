@@ -138,7 +138,12 @@ def with_other_work(opened: Document, before: Document) -> Document:
     }
     mark = msgspec.json.encode({"convention": FILE_AXES})[1:-1]
     return replace(
-        opened, **{name: part for name, part in sections.items() if mark not in msgspec.json.encode(part)}
+        opened,
+        **{
+            name: part
+            for name, part in sections.items()
+            if mark not in msgspec.json.encode(part, enc_hook=float)
+        },
     )
 
 

@@ -39,7 +39,7 @@ class SubjectChooser(Chooser):
         )
         self.set_options({name: name for name in (*(trace.subjects if trace else ()), shown) if name})
         self.show_key(shown)
-        self.setEnabled(trace is not None)
+        self.setEnabled(trace is not None and self.count() > 0)
 
     def _set(self, document: Document, subject: str) -> Document:
         """The code's own result needs no name, and so stays right when it is renamed."""
