@@ -21,6 +21,9 @@ class Jobs(QObject):
         self._newest: Callable[[], object] | None = None
         self._thread: threading.Thread | None = None
         self.busy = False
+        # The window paints first, since the two would take turns at Python's one lock.
+        self._after_painting = QTimer(self, interval=1, singleShot=True)
+        self._after_painting.timeout.connect(self._start)
         self._returned.connect(self._collect, Qt.ConnectionType.QueuedConnection)
 
     def submit(self, job: Callable[[], object] | None) -> None:
@@ -29,8 +32,14 @@ class Jobs(QObject):
         if job is not None and not self.busy:
             self.busy = True
             self._thread = threading.Thread(target=self._work, args=(job,), daemon=True)
-            # After the window has painted, since the two would take turns at Python's one lock.
-            QTimer.singleShot(1, self, self._thread.start)
+            self._after_painting.start()
+
+    def _start(self) -> None:
+        """No signal may be connected to the thread's own method: PySide would disconnect it from that
+        thread as it ends, which can deadlock.
+        """
+        assert self._thread is not None
+        self._thread.start()
 
     def wait(self, seconds: float) -> None:
         if self._thread and self._thread.is_alive():
