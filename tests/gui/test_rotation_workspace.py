@@ -2,10 +2,11 @@ import math
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QMoveEvent, QWheelEvent
 from PySide6.QtTest import QSignalSpy, QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 from scipy.spatial.transform import Rotation as R
 
 from driver import centre_of, coloured, handle_pixels, picture
@@ -13,6 +14,7 @@ from gimbalscope.figures import gimbal
 from gimbalscope.figures.drags import pick
 from gimbalscope.model.examples import load_example
 from gimbalscope.ui.widgets.basics import Numbers
+from gimbalscope.ui.widgets.callout import Callout
 from support import degrees_apart
 
 
@@ -393,3 +395,14 @@ def test_tab_goes_from_one_angle_to_the_next(user):
         QTest.keyClicks(user.window.focusWidget(), text)
         user.key(finish)
     assert numbers(user, "Euler", ("yaw", "pitch", "roll")) == [41, 52, 63]
+
+
+def test_a_message_survives_the_deletion_of_its_field(user):
+    field = QLineEdit(user.window)
+    field.show()
+    callout = Callout([field])
+    callout.show_text("Too large.")
+    assert callout.isVisible()
+    shiboken6.delete(field)
+    QApplication.sendEvent(user.window, QMoveEvent(QPoint(1, 1), QPoint()))
+    assert not callout.isVisible()

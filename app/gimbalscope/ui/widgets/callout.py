@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from shiboken6 import isValid
 
 from gimbalscope.ui.widgets.basics import Text, column, set_style_property
 
@@ -55,7 +56,8 @@ class Callout(QFrame):
         return widgets
 
     def _place(self) -> None:
-        if not (self.text() and self._field.isVisible()):
+        # It outlives a deleted field by a turn of the event loop.
+        if not (self.text() and isValid(self._field) and self._field.isVisible()):
             self.hide()
             return
         window = self._field.window()
