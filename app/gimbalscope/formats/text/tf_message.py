@@ -22,6 +22,9 @@ def read_frame_links(text: str) -> list[FrameLink]:
     _, *parts = _FRAMES.split(text)
     if len(parts) < 6:
         return []
+    if unread := text.count("child_frame_id") - len(parts) // 3:
+        message = f"In {unread} of its transforms, frame_id is not directly followed by child_frame_id."
+        raise Refused("unreadable", message)
     if len(parts) > 3 * MOST_FRAMES:
         raise Refused("too-large", f"It has over {MOST_FRAMES} transforms. Record a bag, and open that.")
     waiting: dict[str, FrameLink] = {}
